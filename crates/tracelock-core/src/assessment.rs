@@ -1,0 +1,152 @@
+//! The one answer that every output is drawn from.
+
+use rayon::prelude::*;
+
+use crate::Lane;
+use crate::attribute::Attribution;
+use crate::evidence::{Evidence, Stamp, Target};
+use crate::findings::{self, Finding};
+use crate::lock::{Lock, LockCommand};
+use crate::members::{Member, State};
+use crate::model::{ConfigurationId, EntityId, Kind, Model};
+use crate::verdict::{self, Basis, Doubt, Standing, Tally, Verdict};
+
+/// The inputs of an assessment that are not files.
+#[derive(Debug, Default)]
+pub struct Options {
+    /// The build under test. A pass stamped with another is stale.
+    pub current_build: Vec<Stamp>,
+    pub lane: Lane,
+    /// Warnings count as errors.
+    pub strict: bool,
+    pub lock_command: LockCommand,
+}
+
+#[derive(Debug)]
+pub struct Assessment<'a> {
+    pub model: &'a Model,
+    pub evidence: &'a Evidence,
+    pub attribution: Attribution<'a>,
+    /// The findings that take evidence or the lock to see.
+    pub issues: Vec<Finding>,
+    pub(crate) suspect: Vec<bool>,
+    pub(crate) views: Vec<View<'a>>,
+}
+
+/// The sets and verdicts of all entities in one configuration.
+#[derive(Debug)]
+pub(crate) struct View<'a> {
+    pub configuration: Option<ConfigurationId>,
+    pub sets: Vec<Tally<'a>>,
+    pub standings: Vec<Standing<'a>>,
+}
+
+impl<'a> Assessment<'a> {
+    pub fn new(model: &'a Model, evidence: &'a Evidence, lock: Option<&'a Lock>, options: &'a Options) -> Self {
+        let attribution = Attribution::new(model, evidence, lock, options);
+        let mut suspect = vec![false; model.len()];
+        attribution.pins.reworded.iter().for_each(|(id, _)| suspect[id.index()] = true);
+        let damaged = evidence.targets().iter().filter(|target| target.losses().next().is_some());
+        let doubt = Doubt::after(damaged.map(|target| attribution.taints_a_member(target)));
+
+        let judge = |configuration| {
+            let present = |id: EntityId| model[id].presence.includes(configuration);
+            let tally = |(id, entity)| match present(id) {
+                true => Tally::of(&attribution.members(id, configuration), model.demand(entity), &model.policy, doubt),
+                false => Tally::default(),
+            };
+            let sets: Vec<_> = model.par_entities().map(tally).collect();
+            View { configuration, standings: verdict::roll_up(model, &sets, &suspect, present), sets }
+        };
+        let (issues, views) = rayon::join(
+            || findings::check_evidence(&attribution),
+            || match model.configurations.len() as u32 {
+                0 => vec![judge(None)],
+                count => (0..count).into_par_iter().map(|index| judge(Some(ConfigurationId(index)))).collect(),
+            },
+        );
+        Self { model, evidence, attribution, issues, suspect, views }
+    }
+
+    /// The configuration in which `id` stands worst, of those that it is part of.
+    pub(crate) fn deciding_view(&self, id: EntityId) -> &View<'a> {
+        let present = self.views.iter().filter(|view| self.model[id].presence.includes(view.configuration));
+        present.min_by_key(|view| view.standings[id.index()].verdict).unwrap_or(&self.views[0])
+    }
+
+    pub fn standing(&self, id: EntityId) -> &Standing<'a> {
+        &self.deciding_view(id).standings[id.index()]
+    }
+
+    pub fn verdict(&self, id: EntityId) -> Verdict {
+        self.standing(id).verdict
+    }
+
+    /// `None` where the entity is not part of the configuration.
+    pub fn verdict_in(&self, id: EntityId, configuration: ConfigurationId) -> Option<Verdict> {
+        let view = self.views.get(configuration.0 as usize)?;
+        self.model[id].presence.includes(view.configuration).then(|| view.standings[id.index()].verdict)
+    }
+
+    /// The verdict as reports spell it for the entity's kind.
+    pub fn status(&self, id: EntityId) -> &'static str {
+        self.verdict(id).name_for(self.model[id].kind)
+    }
+
+    pub fn tally(&self, id: EntityId) -> &Tally<'a> {
+        &self.deciding_view(id).sets[id.index()]
+    }
+
+    pub fn members(&self, id: EntityId) -> Vec<Member<'a>> {
+        self.attribution.members(id, self.deciding_view(id).configuration)
+    }
+
+    pub fn basis(&self, id: EntityId) -> Basis {
+        Basis::of(self.model[id].kind, self.tally(id).members > 0, !self.model.children(id).is_empty())
+    }
+
+    /// Whether the entity's text has changed since it was locked.
+    pub fn is_suspect(&self, id: EntityId) -> bool {
+        self.suspect[id.index()]
+    }
+
+    pub fn modules(&self) -> Vec<(&'a str, Verdict)> {
+        verdict::modules(self.model, |id| self.verdict(id))
+    }
+
+    pub fn high_open_risks(&self) -> impl Iterator<Item = EntityId> {
+        let high = self.model.of_kind(Kind::Risk).filter(|(_, risk)| risk.is_high_risk(&self.model.policy));
+        high.map(|(id, _)| id).filter(|&id| self.verdict(id) != Verdict::Verified)
+    }
+
+    pub fn pyramid_violations(&self) -> impl Iterator<Item = EntityId> {
+        self.model.of_kind(Kind::Requirement).map(|(id, _)| id).filter(|&id| self.standing(id).pyramid_violation)
+    }
+
+    /// The entities that could lose a case unnoticed, because no lock is read.
+    pub fn unpinned(&self) -> impl Iterator<Item = EntityId> {
+        let ids = self.model.entities().map(|(id, _)| id).take_while(|_| self.attribution.lock.is_none());
+        ids.filter(|id| self.views.iter().any(|view| view.sets[id.index()].unpinned))
+    }
+
+    /// Each entity's members in any of `states`. Sets that hold none are not even built.
+    pub fn members_in(&self, states: &[State]) -> impl Iterator<Item = (EntityId, Member<'a>)> {
+        let ids = self.model.entities().map(|(id, _)| id);
+        ids.filter(|&id| states.iter().any(|&state| self.tally(id).count(state) > 0)).flat_map(move |id| {
+            self.members(id).into_iter().filter(|member| states.contains(&member.state)).map(move |member| (id, member))
+        })
+    }
+}
+
+impl Attribution<'_> {
+    /// Whether some set has an `error` member on the tainted `target`.
+    pub fn taints_a_member(&self, target: &Target) -> bool {
+        let idle_claim = |claim| {
+            let claim = self.model.claim(claim);
+            claim.target().is_some() && self.idle_claims.get(claim.entity.index()).contains(&claim.id)
+        };
+        target.case_ids().any(|id| self.decision(id).is_owned())
+            || self.model.claim_index().on(&target.label).all().any(idle_claim)
+            || self.pins.expected.iter().any(|expected| expected.case.is_none() && expected.target == target.label)
+    }
+}

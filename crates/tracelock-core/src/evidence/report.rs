@@ -1,0 +1,53 @@
+//! What a reader makes of one result file.
+
+use jiff::Timestamp;
+
+use super::Case;
+use crate::Text;
+
+/// The path of the target-scope error that stands for a file that could not be read.
+pub const UNREADABLE: &str = "<unreadable>";
+/// The path of the target-scope error that says that a run broke off.
+pub const INCOMPLETE: &str = "<incomplete>";
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub file: ReportFile,
+    /// At most one per target.
+    pub batches: Vec<Batch>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ReportFile {
+    pub path: String,
+    pub slot: Slot,
+    /// When the tests ran: the earlier of the time in the file and the time of the file.
+    pub date: Option<Timestamp>,
+    /// What the reader passed over in the file.
+    pub remarks: Vec<String>,
+}
+
+/// Which execution of a test job a file belongs to.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Slot {
+    /// Files with the same job are attempts at the same thing.
+    pub job: String,
+    /// `None` for a final report.
+    pub attempt: Option<u32>,
+    /// The directory that all shards and runs of the job lie in.
+    pub directory: String,
+    pub run: Option<u32>,
+    pub shard: Option<u32>,
+}
+
+/// The results of one target in one file.
+#[derive(Debug, Default)]
+pub struct Batch {
+    pub target: Text,
+    /// In natural order, each path once.
+    pub cases: Vec<Case>,
+    /// Results about the whole run, such as its exit status.
+    pub scoped: Vec<Case>,
+    /// Ids that were declared on a suite, and so reach no case.
+    pub suite_tags: Vec<Text>,
+}

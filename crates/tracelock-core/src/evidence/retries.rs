@@ -1,0 +1,60 @@
+//! Folds the earlier attempts of a job into its final report.
+
+use foldhash::HashMap;
+
+use super::{Batch, Case, Report};
+
+/// Empties every report that a later attempt supersedes. A pass after a failed attempt becomes flaky.
+pub fn fold(reports: &mut [Report]) {
+    if reports.iter().all(|report| report.file.slot.attempt.is_none()) {
+        return;
+    }
+    let mut jobs: HashMap<String, Vec<&mut Report>> = HashMap::default();
+    for report in reports {
+        jobs.entry(report.file.slot.job.clone()).or_default().push(report);
+    }
+    for job in jobs.into_values() {
+        let lateness = |report: &Report| report.file.slot.attempt.map_or(u64::MAX, u64::from);
+        let last = job.iter().map(|report| lateness(report)).max();
+        let (finals, attempts): (Vec<_>, Vec<_>) = job.into_iter().partition(|report| Some(lateness(report)) == last);
+        let earlier: Vec<Batch> = attempts.into_iter().flat_map(|report| std::mem::take(&mut report.batches)).collect();
+        if !earlier.is_empty() {
+            fold_job(finals.into_iter().flat_map(|report| &mut report.batches).collect(), &earlier);
+        }
+    }
+}
+
+#[derive(Default)]
+struct Attempts<'a> {
+    cases: Vec<&'a Case>,
+    retried: bool,
+}
+
+fn fold_job(mut finals: Vec<&mut Batch>, earlier: &[Batch]) {
+    let mut targets: HashMap<&str, HashMap<&str, Attempts>> = HashMap::default();
+    for batch in earlier {
+        let paths = targets.entry(&batch.target).or_default();
+        batch.cases.iter().for_each(|case| paths.entry(&case.path).or_default().cases.push(case));
+    }
+    for batch in &mut finals {
+        let Some(paths) = targets.get_mut(batch.target.as_str()) else { continue };
+        for case in &mut batch.cases {
+            let Some(attempts) = paths.get_mut(&*case.path) else { continue };
+            attempts.retried = true;
+            for result in case.results_mut() {
+                for attempt in attempts.cases.iter().flat_map(|case| case.results()) {
+                    result.flaky |= attempt.flaky || attempt.status.is_failure();
+                    result.absorb_facts(attempt);
+                }
+            }
+        }
+    }
+    // A crash, or a failure of a case that did not come back, could have been any of the tests.
+    let vanished = targets.values().flat_map(HashMap::values).filter(|attempts| !attempts.retried);
+    let mut unexplained =
+        vanished.flat_map(|attempts| attempts.cases.iter().copied()).chain(earlier.iter().flat_map(|b| &b.scoped));
+    if unexplained.any(|case| case.status().is_failure()) {
+        let cases = finals.into_iter().flat_map(|batch| &mut batch.cases);
+        cases.flat_map(Case::results_mut).for_each(|result| result.flaky = true);
+    }
+}

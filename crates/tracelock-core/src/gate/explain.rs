@@ -1,0 +1,203 @@
+//! Puts a shortfall into words. Done on demand, since a gate shows few of what may be very many.
+
+use super::{Gate, Shortfall, ShortfallKind, Subject};
+use crate::evidence::{Case, CaseId};
+use crate::findings::Finding;
+use crate::gaps::{IN_DOUBT, mixed_builds};
+use crate::members::{Member, Via};
+use crate::model::EntityId;
+use crate::source::Place;
+use crate::text::{first_line, listed};
+use crate::{Text, key};
+
+const MESSAGE_LENGTH: usize = 300;
+
+#[derive(Debug, Default)]
+pub struct Explanation {
+    pub entities: Vec<Text>,
+    /// A case key, or a claim that picked no case.
+    pub case: Option<String>,
+    pub place: Option<Place>,
+    pub cause: String,
+    pub next_step: String,
+}
+
+impl Explanation {
+    fn new(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self { cause: cause.into(), next_step: next_step.into(), ..Self::default() }
+    }
+}
+
+impl From<&Finding> for Explanation {
+    fn from(finding: &Finding) -> Self {
+        let Finding { entities, case, place, message, fix, .. } = finding.clone();
+        Self { entities, case, place, cause: message, next_step: fix }
+    }
+}
+
+impl Gate<'_> {
+    pub fn explain(&self, shortfall: &Shortfall) -> Explanation {
+        let model = self.assessment.model;
+        match &shortfall.subject {
+            Subject::Project if shortfall.kind == ShortfallKind::EmptyLane => Explanation::new(
+                "no case of the lane is in the evidence",
+                "check the lane's name and targets, and pass its results with --evidence",
+            ),
+            Subject::Project => Explanation::new(
+                "no requirement is in scope, so a pass would prove nothing",
+                "check --model, or set a requirement's status to approved",
+            ),
+            Subject::Entity(id) => Explanation {
+                entities: vec![model[*id].id.clone()],
+                place: model.place(model[*id].span),
+                ..self.explain_entity(shortfall.kind, *id)
+            },
+            Subject::Member(id, member) => Explanation {
+                entities: vec![model[*id].id.clone()],
+                case: Some(member.describe(model)),
+                place: self.place_of(*id, member),
+                ..self.explain_member(shortfall.kind, member)
+            },
+            Subject::Case(id) => {
+                let result = self.assessment.evidence[*id].worst();
+                let cause = with_message(result.status.name(), first_line(result.message(), MESSAGE_LENGTH));
+                self.explain_case(*id, (cause, "fix the code or the test, and run it again"))
+            }
+            Subject::Quarantine(id, _) => self.explain_case(*id, self.assessment.attribution.explain_quarantine(*id)),
+            Subject::Run(taint) => self.explain_run(taint),
+            Subject::Finding(finding) => (*finding).into(),
+        }
+    }
+
+    /// What a deferred entity waits for.
+    pub fn explain_deferral(&self, id: EntityId) -> String {
+        let assessment = self.assessment;
+        let members = assessment.members(id);
+        let mut targets: Vec<_> =
+            members.iter().filter(|member| member.out_of_lane).map(|member| member.target).collect();
+        targets.dedup();
+        let is_requirement = assessment.model[id].kind == crate::model::Kind::Requirement;
+        let open = |child| is_requirement && assessment.verdict(child) != crate::verdict::Verdict::Verified;
+        let awaited = [listed(targets), assessment.children_that(id, open)];
+        format!("waits for {}", listed(awaited.iter().filter(|part| !part.is_empty())))
+    }
+
+    fn explain_entity(&self, kind: ShortfallKind, id: EntityId) -> Explanation {
+        let assessment = self.assessment;
+        let (model, name) = (assessment.model, &assessment.model[id].id);
+        match kind {
+            ShortfallKind::InDoubt => Explanation::new(IN_DOUBT, "mend the unreadable results"),
+            ShortfallKind::MixedBuilds => {
+                Explanation::new(mixed_builds(&assessment.members(id)), "run all tests of the set on one build")
+            }
+            ShortfallKind::UnderVerified => Explanation::new(
+                assessment.level_shortfall(id),
+                "add a test at the demanded level, or declare the `level` of the one that reaches it",
+            ),
+            ShortfallKind::HeldBack => {
+                let open = |child: EntityId| model[child].is_in_scope() && !self.on_course[child.index()];
+                Explanation::new(format!("it is refined by {}", assessment.children_that(id, open)), "verify those")
+            }
+            ShortfallKind::UncontrolledRisk => Explanation::new(
+                "no requirement in scope implements a mitigation of this high risk",
+                "approve a requirement that controls it",
+            ),
+            ShortfallKind::Unpinned => Explanation::new(
+                "a case could vanish from this set unnoticed",
+                format!("{}; or pass --no-lock", assessment.attribution.options.lock_command.first_lock()),
+            ),
+            _ if model.children(id).is_empty() => Explanation::new(
+                "no test counts for it",
+                match model.policy.attribution {
+                    crate::policy::Mode::Hybrid => format!("tag a test with {name}, or claim one under `verified_by`"),
+                    crate::policy::Mode::Model => "claim a test under `verified_by`".into(),
+                },
+            ),
+            _ => Explanation::new(
+                format!("it rests on requirements that are out of scope: {}", assessment.children_that(id, |_| true)),
+                "approve and verify those, or give it a test of its own",
+            ),
+        }
+    }
+
+    fn explain_member(&self, kind: ShortfallKind, member: &Member) -> Explanation {
+        let assessment = self.assessment;
+        let command = &assessment.attribution.options.lock_command;
+        let said = member.result.map_or("", |result| first_line(result.message(), MESSAGE_LENGTH));
+        match kind {
+            ShortfallKind::Tainted => Explanation::new(
+                format!("the run of {} went wrong, so it proves nothing", member.target),
+                "mend that run and repeat it",
+            ),
+            ShortfallKind::Missing => {
+                let (cause, similar) = assessment.missing_case(member);
+                let gone = member.describe(assessment.model);
+                let next_step = match similar.map(|path| key::join(member.target, path)) {
+                    _ if member.via != Via::Lock => "restore the test, or correct the claim".into(),
+                    Some(new) => format!("if it was renamed, run {}", command.edit(&["--rename", &gone, &new])),
+                    None => {
+                        format!("restore the test or, if it is meant to go, run {}", command.edit(&["--remove", &gone]))
+                    }
+                };
+                Explanation::new(cause, next_step)
+            }
+            ShortfallKind::NotRun => Explanation::new(
+                "its target has no results",
+                "run the target and pass its results with --evidence; if another lane runs it, use --lane-targets",
+            ),
+            ShortfallKind::Stale => {
+                let current = &assessment.attribution.options.current_build;
+                let stale =
+                    member.stamps.iter().filter(|stamp| crate::members::is_stale(std::slice::from_ref(stamp), current));
+                let stamps = listed(stale.map(|(key, value)| format!("{key}={value}")));
+                Explanation::new(format!("it passed on another build: {stamps}"), "run it on the current build")
+            }
+            ShortfallKind::Flaky => {
+                Explanation::new("it passed only after it had failed", "find the cause and run it again")
+            }
+            _ => {
+                let state = member.result.and_then(|result| result.reason()).map_or("skipped", |reason| reason.name());
+                Explanation::new(with_message(state, said), "make the test run; a skip proves nothing")
+            }
+        }
+    }
+
+    fn place_of(&self, id: EntityId, member: &Member) -> Option<Place> {
+        let (model, attribution) = (self.assessment.model, &self.assessment.attribution);
+        if let Some(result) = member.result {
+            return Some(self.assessment.evidence.place(result));
+        }
+        if let Some(claim) = member.claim {
+            return model.place(model.claim(claim).span);
+        }
+        let mut expected = attribution.pins.expected_of(id);
+        let found = expected.find(|e| e.target == member.target && Some(&*e.entry.path) == member.path)?;
+        Some(attribution.lock?.source.place(found.entry.offset))
+    }
+
+    fn explain_case(&self, id: CaseId, (cause, next_step): (String, &str)) -> Explanation {
+        let (evidence, attribution) = (self.assessment.evidence, &self.assessment.attribution);
+        let (case, decision) = (&evidence[id], attribution.decision(id));
+        Explanation {
+            entities: attribution.ids(decision.holders()),
+            case: Some(evidence.key(case)),
+            place: Some(evidence.place(case.worst())),
+            ..Explanation::new(cause, next_step)
+        }
+    }
+
+    fn explain_run(&self, taint: &Case) -> Explanation {
+        let evidence = self.assessment.evidence;
+        let said = first_line(taint.worst().message(), 2 * MESSAGE_LENGTH);
+        let explanation = match taint.is_loss() {
+            true => Explanation::new(said, "run the tests again to the end, and pass only their result files"),
+            false => Explanation::new(with_message("failed outside any case", said), "mend the run and repeat it"),
+        };
+        let place = Some(Place::file(&evidence[taint.worst().report].path));
+        Explanation { case: Some(evidence.key(taint)), place, ..explanation }
+    }
+}
+
+fn with_message(what: &str, message: &str) -> String {
+    if message.is_empty() { what.into() } else { format!("{what}: {message}") }
+}

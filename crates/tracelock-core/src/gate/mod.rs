@@ -1,0 +1,312 @@
+//! The release decision: is everything in scope proven, and if not, what is in the way?
+
+mod explain;
+
+pub use explain::Explanation;
+use rayon::prelude::*;
+
+use crate::attribute::Quarantine;
+use crate::evidence::{Case, CaseId};
+use crate::findings::{Family, Finding, Severity, unknown_id};
+use crate::members::{Member, State};
+use crate::model::{EntityId, Kind};
+use crate::policy::{Consistency, Flaky};
+use crate::verdict::{self, Verdict};
+use crate::{Assessment, named_enum};
+
+named_enum! {
+    /// Why a gate fails. Causes come before their consequences.
+    pub enum ShortfallKind {
+        /// The model has no requirement that the gate could hold the project to.
+        NothingInScope = "nothing-in-scope",
+        /// None of the lane's targets has a result.
+        EmptyLane = "empty-lane",
+        /// A result file is empty, cut off or in a foreign format, or its run broke off.
+        Unreadable = "unreadable",
+        /// A case counts for nobody because its owner is in dispute.
+        Quarantined = "quarantined",
+        /// A case or a whole run failed.
+        Failed = "failed",
+        /// An expected case cannot be trusted, or is absent, because its target's run went wrong.
+        Tainted = "tainted",
+        /// A target ran without a case that a claim or the lock expects.
+        Missing = "missing-case",
+        /// The target of an expected case has no results.
+        NotRun = "not-run",
+        /// A member was skipped, blocked or left without a verdict.
+        Skipped = "skipped",
+        /// No test counts for the requirement.
+        Unverified = "unverified",
+        /// The set is not locked, and results that could have belonged to it were lost.
+        InDoubt = "in-doubt",
+        /// A pass is stamped with another build than `--current-build`.
+        Stale = "stale",
+        /// A member passed only after it had failed.
+        Flaky = "flaky",
+        /// The passes of one set come from different builds.
+        MixedBuilds = "mixed-builds",
+        /// No pass reaches the demanded level.
+        UnderVerified = "under-verified",
+        /// The requirement waits for the requirements that refine it.
+        HeldBack = "held-back",
+        /// A high risk has no control that is in scope.
+        UncontrolledRisk = "uncontrolled-risk",
+        /// A tag names an id that the model does not define.
+        UnknownId = "unknown-id",
+        /// A finding is an error.
+        Finding = "finding",
+        /// The lock no longer describes the model and the evidence.
+        LockDrift = "lock-drift",
+        /// A set has members from a pattern, a whole target or a tag, and no lock would notice if one vanished.
+        Unpinned = "unpinned",
+    }
+}
+
+#[derive(Debug)]
+pub struct Shortfall<'a> {
+    pub kind: ShortfallKind,
+    subject: Subject<'a>,
+}
+
+impl Shortfall<'_> {
+    /// The finding or quarantine behind it, for `tracelock explain`.
+    pub fn code(&self) -> Option<&'static str> {
+        match self.subject {
+            Subject::Finding(finding) => Some(finding.rule.name),
+            Subject::Quarantine(_, code) => Some(code.name()),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+enum Subject<'a> {
+    Project,
+    Entity(EntityId),
+    Member(EntityId, Box<Member<'a>>),
+    Case(CaseId),
+    Quarantine(CaseId, Quarantine),
+    /// A target-scope result.
+    Run(&'a Case),
+    Finding(&'a Finding),
+}
+
+#[derive(Debug)]
+pub struct Gate<'a> {
+    pub assessment: &'a Assessment<'a>,
+    /// By kind. The gate passes exactly when there is none.
+    pub shortfalls: Vec<Shortfall<'a>>,
+    /// The requirements in scope, and how many of them are VERIFIED.
+    pub in_scope: usize,
+    pub verified: usize,
+    /// Entities that wait only for other lanes or for children that are out of scope.
+    pub deferred: Vec<EntityId>,
+    pub out_of_scope: Vec<EntityId>,
+    /// By entity: it would be verified if all that is deferred passed.
+    on_course: Vec<bool>,
+}
+
+impl<'a> Gate<'a> {
+    /// With `demands_lock` off, sets may stay unpinned.
+    pub fn new(assessment: &'a Assessment<'a>, demands_lock: bool) -> Self {
+        let model = assessment.model;
+        let mut gate = Self { on_course: on_course(assessment), ..Self::empty(assessment) };
+        let mut short = Vec::new();
+        for (id, entity) in model.entities() {
+            let is_requirement = entity.kind == Kind::Requirement;
+            let proven = match is_requirement {
+                true => assessment.verdict(id) == Verdict::Verified,
+                false => assessment.views.iter().all(|view| is_empty_or_verified(&view.sets[id.index()], assessment)),
+            };
+            if !entity.is_in_scope() {
+                gate.out_of_scope.push(id);
+                continue;
+            }
+            gate.in_scope += usize::from(is_requirement);
+            gate.verified += usize::from(is_requirement && proven);
+            match (proven, gate.on_course[id.index()]) {
+                (true, _) => {}
+                (false, true) => gate.deferred.push(id),
+                (false, false) => short.push(id),
+            }
+        }
+        gate.shortfalls = short.into_par_iter().flat_map_iter(|id| gate.shortfalls_of(id)).collect();
+        gate.check_scope();
+        gate.check_evidence();
+        gate.check_findings();
+        for id in assessment.unpinned().filter(|_| demands_lock) {
+            gate.add(ShortfallKind::Unpinned, Subject::Entity(id));
+        }
+        gate.shortfalls.sort_by_key(|shortfall| (shortfall.kind, shortfall.code()));
+        gate
+    }
+
+    fn empty(assessment: &'a Assessment<'a>) -> Self {
+        let (shortfalls, deferred, out_of_scope, on_course) = Default::default();
+        Self { assessment, shortfalls, in_scope: 0, verified: 0, deferred, out_of_scope, on_course }
+    }
+
+    /// Only what is wrong with the evidence itself, and the cases that targets ran without.
+    pub(crate) fn on_sets_alone(assessment: &'a Assessment<'a>) -> Self {
+        let mut gate = Self::empty(assessment);
+        gate.check_evidence();
+        for (id, member) in
+            assessment.members_in(&[State::Missing, State::Error]).filter(|(_, member)| member.case.is_none())
+        {
+            let kind = if member.state == State::Missing { ShortfallKind::Missing } else { ShortfallKind::Tainted };
+            gate.add(kind, Subject::Member(id, Box::new(member)));
+        }
+        gate
+    }
+
+    pub fn passes(&self) -> bool {
+        self.shortfalls.is_empty()
+    }
+
+    pub fn has_quarantine(&self) -> bool {
+        self.shortfalls.iter().any(|shortfall| shortfall.kind == ShortfallKind::Quarantined)
+    }
+
+    fn add(&mut self, kind: ShortfallKind, subject: Subject<'a>) {
+        self.shortfalls.push(Shortfall { kind, subject });
+    }
+
+    /// What keeps `id` from being verified. Never empty, unless another check is bound to report the cause.
+    fn shortfalls_of(&self, id: EntityId) -> Vec<Shortfall<'a>> {
+        use ShortfallKind::*;
+        let assessment = self.assessment;
+        let (set, policy) = (assessment.tally(id), &assessment.model.policy);
+        let mut found = Vec::new();
+        let mut reported_elsewhere = assessment.is_suspect(id);
+        for member in assessment.members(id) {
+            let kind = match member.state {
+                State::Error if !member.result.is_some_and(|result| result.status.is_failure()) => Tainted,
+                State::Failed | State::Error | State::Quarantined | State::Moved => {
+                    reported_elsewhere = true;
+                    continue;
+                }
+                State::Missing => Missing,
+                State::NotRun if !member.out_of_lane => NotRun,
+                State::Skipped => Skipped,
+                State::Passed if member.stale => Stale,
+                State::Passed if member.flaky && policy.flaky >= self::Flaky::UnderVerify => ShortfallKind::Flaky,
+                State::Passed | State::NotRun => continue,
+            };
+            found.push(Shortfall { kind, subject: Subject::Member(id, Box::new(member)) });
+        }
+
+        let is_requirement = assessment.model[id].kind == Kind::Requirement;
+        let children = if is_requirement { assessment.model.children(id) } else { &[] };
+        let waits =
+            children.iter().any(|&child| assessment.model[child].is_in_scope() && !self.on_course[child.index()]);
+        let of_the_whole = [
+            (InDoubt, set.in_doubt && set.verdict(policy) == Verdict::Incomplete),
+            (MixedBuilds, set.mixed_builds && policy.set_consistency == Consistency::Enforce),
+            (UnderVerified, assessment.standing(id).level_too_low && !waits),
+            (HeldBack, waits),
+        ];
+        let mut add = |kind| found.push(Shortfall { kind, subject: Subject::Entity(id) });
+        of_the_whole.into_iter().filter(|(_, applies)| *applies).for_each(|(kind, _)| add(kind));
+        if found.is_empty() && !reported_elsewhere {
+            let kind = match children.iter().find(|&&child| assessment.model[child].is_in_scope()) {
+                Some(_) => UnderVerified,
+                None => Unverified,
+            };
+            found.push(Shortfall { kind, subject: Subject::Entity(id) });
+        }
+        found
+    }
+
+    fn check_scope(&mut self) {
+        let assessment = self.assessment;
+        let model = assessment.model;
+        if self.in_scope == 0 {
+            self.add(ShortfallKind::NothingInScope, Subject::Project);
+        }
+        let lane = &assessment.attribution.options.lane;
+        let in_lane = |label: &str| lane.includes(label) != Some(false);
+        if lane.is_set() && !assessment.evidence.cases().any(|(_, case)| in_lane(assessment.evidence.label(case))) {
+            self.add(ShortfallKind::EmptyLane, Subject::Project);
+        }
+        let is_control = |&mitigation: &EntityId| {
+            assessment.tally(mitigation).members > 0
+                || model.children(mitigation).iter().any(|&id| model[id].is_in_scope())
+        };
+        for (id, risk) in model.of_kind(Kind::Risk) {
+            if risk.is_high_risk(&model.policy) && !model.children(id).iter().any(is_control) {
+                self.add(ShortfallKind::UncontrolledRisk, Subject::Entity(id));
+            }
+        }
+    }
+
+    fn check_evidence(&mut self) {
+        let assessment = self.assessment;
+        for taint in assessment.evidence.targets().iter().flat_map(|target| target.taints()) {
+            self.add(
+                if taint.is_loss() { ShortfallKind::Unreadable } else { ShortfallKind::Failed },
+                Subject::Run(taint),
+            );
+        }
+        for (decided, code) in assessment.attribution.quarantined() {
+            self.add(ShortfallKind::Quarantined, Subject::Quarantine(decided.id, code));
+        }
+        let failing = assessment.evidence.par_cases().filter(|(_, case)| case.status().is_failure());
+        self.shortfalls
+            .par_extend(failing.map(|(id, _)| Shortfall { kind: ShortfallKind::Failed, subject: Subject::Case(id) }));
+    }
+
+    fn check_findings(&mut self) {
+        for issue in &self.assessment.issues {
+            let kind = match issue.severity {
+                _ if *issue.rule == unknown_id::RULE => ShortfallKind::UnknownId,
+                _ if issue.rule.family == Family::Lock => ShortfallKind::LockDrift,
+                Severity::Error => ShortfallKind::Finding,
+                Severity::Warning => continue,
+            };
+            self.add(kind, Subject::Finding(issue));
+        }
+    }
+
+    /// The findings that are worth showing although they do not fail the gate.
+    pub fn warnings(&self) -> impl Iterator<Item = &'a Finding> + use<'a> {
+        let harmless = |issue: &&Finding| *issue.rule != unknown_id::RULE && issue.rule.family != Family::Lock;
+        self.assessment.issues.iter().filter(|issue| issue.severity == Severity::Warning).filter(harmless)
+    }
+}
+
+fn is_empty_or_verified(set: &verdict::Tally, assessment: &Assessment) -> bool {
+    set.members == 0 || set.verdict(&assessment.model.policy) == Verdict::Verified
+}
+
+/// Judges again, as if other lanes had passed and children that are out of scope were not there.
+fn on_course(assessment: &Assessment) -> Vec<bool> {
+    let model = assessment.model;
+    let in_lane_run = assessment.attribution.options.lane.is_set();
+    let mut on_course = vec![true; model.len()];
+    for view in &assessment.views {
+        let present = |id: EntityId| model[id].presence.includes(view.configuration);
+        let counts = |id: EntityId| present(id) && model[id].is_in_scope();
+        let hoped: Vec<_> = (model.par_entities())
+            .map(|(id, entity)| {
+                let (set, children) = (&view.sets[id.index()], model.children(id));
+                // Only a lane's gate may let a requirement through that has nothing in scope to prove it.
+                let is_hollow = entity.kind == Kind::Requirement && set.members == 0 && !children.is_empty();
+                match set.out_of_lane {
+                    0 if in_lane_run && is_hollow && !children.iter().any(|&id| counts(id)) => set.assuming_passes(1),
+                    0 => set.clone(),
+                    waiting => set.assuming_passes(waiting),
+                }
+            })
+            .collect();
+        let standings = verdict::roll_up(model, &hoped, &assessment.suspect, counts);
+        for (id, entity) in model.entities().filter(|(id, _)| present(*id)) {
+            on_course[id.index()] &= match entity.kind {
+                Kind::Requirement => standings[id.index()].verdict == Verdict::Verified,
+                _ => is_empty_or_verified(&hoped[id.index()], assessment),
+            };
+        }
+    }
+    let nowhere = |id: EntityId| !assessment.views.iter().any(|view| model[id].presence.includes(view.configuration));
+    model.entities().filter(|(id, _)| nowhere(*id)).for_each(|(id, _)| on_course[id.index()] = false);
+    on_course
+}

@@ -1,0 +1,94 @@
+//! Finds the patterns that can match a path, or overlap a pattern, without trying them all.
+//!
+//! Two patterns overlap exactly when one's prefix starts the other's and one's suffix ends the other's: a `*` on
+//! each side absorbs whatever the other has in the middle. So patterns are filed by prefix, then by suffix.
+
+use std::cmp::Ordering;
+
+use super::Pattern;
+
+#[derive(Debug)]
+pub struct PatternIndex<T>(Affixes<Affixes<Vec<T>, true>, false>);
+
+impl<T: Copy> PatternIndex<T> {
+    pub fn new(patterns: Vec<(&Pattern, T)>) -> Self {
+        Self(Affixes::new(
+            patterns,
+            |pattern| &pattern.prefix,
+            |same_prefix| {
+                let values = |same_ends: &[(&Pattern, T)]| same_ends.iter().map(|(_, value)| *value).collect();
+                Affixes::new(same_prefix.to_vec(), |pattern| &pattern.suffix, values)
+            },
+        ))
+    }
+
+    /// The patterns whose prefix and suffix fit `path`. The caller checks what lies between.
+    pub fn candidates(&self, path: &str) -> impl Iterator<Item = T> {
+        self.0.within(path).flat_map(move |suffixes| suffixes.within(path)).flatten().copied()
+    }
+
+    /// The patterns that overlap `pattern` and whose prefix is no longer than its own.
+    pub fn overlapping(&self, pattern: &Pattern) -> impl Iterator<Item = T> {
+        let suffix = &pattern.suffix;
+        let fitting = self.0.within(&pattern.prefix).flat_map(move |all| all.within(suffix).chain(all.beyond(suffix)));
+        fitting.flatten().copied()
+    }
+}
+
+/// A trie laid out as a sorted list. With `FROM_END`, keys are read backwards.
+#[derive(Debug)]
+struct Affixes<V, const FROM_END: bool>(Vec<Affix<V>>);
+
+#[derive(Debug)]
+struct Affix<V> {
+    key: Box<str>,
+    /// The longest other key that this one extends.
+    parent: Option<usize>,
+    value: V,
+}
+
+impl<V, const FROM_END: bool> Affixes<V, FROM_END> {
+    fn new<T>(
+        mut patterns: Vec<(&Pattern, T)>,
+        key: fn(&Pattern) -> &str,
+        value: impl Fn(&[(&Pattern, T)]) -> V,
+    ) -> Self {
+        patterns.sort_by(|a, b| Self::compare(key(a.0), key(b.0)));
+        let mut all = Self(Vec::new());
+        for group in patterns.chunk_by(|a, b| key(a.0) == key(b.0)) {
+            let key = key(group[0].0);
+            let parent = all.chain(all.0.len()).find(|&index| Self::extends(key, &all.0[index].key));
+            all.0.push(Affix { key: key.into(), parent, value: value(group) });
+        }
+        all
+    }
+
+    fn compare(a: &str, b: &str) -> Ordering {
+        if FROM_END { a.bytes().rev().cmp(b.bytes().rev()) } else { a.cmp(b) }
+    }
+
+    fn extends(text: &str, key: &str) -> bool {
+        if FROM_END { text.ends_with(key) } else { text.starts_with(key) }
+    }
+
+    fn position_after(&self, text: &str) -> usize {
+        self.0.partition_point(|affix| Self::compare(&affix.key, text).is_le())
+    }
+
+    /// The entry before `position`, then its ancestors.
+    fn chain(&self, position: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(position.checked_sub(1), |&index| self.0[index].parent)
+    }
+
+    /// The values of the keys that `text` extends or equals.
+    fn within(&self, text: &str) -> impl Iterator<Item = &V> {
+        let chain = self.chain(self.position_after(text)).map(|index| &self.0[index]);
+        chain.skip_while(move |affix| !Self::extends(text, &affix.key)).map(|affix| &affix.value)
+    }
+
+    /// The values of the keys that extend `text`.
+    fn beyond(&self, text: &str) -> impl Iterator<Item = &V> {
+        let later = self.0[self.position_after(text)..].iter();
+        later.take_while(move |affix| Self::extends(&affix.key, text)).map(|affix| &affix.value)
+    }
+}

@@ -1,0 +1,41 @@
+//! "Did you mean" for names that were mistyped.
+
+use std::ops::Range;
+
+use crate::text::listed;
+
+/// The candidate that `typed` most likely stands for, if one is close enough.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    within(typed, candidates, (typed.chars().count() / 3).max(1))
+}
+
+/// The nearest candidate that is at most `edits` edits from `typed`, ignoring case.
+pub fn within<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>, edits: usize) -> Option<&'a str> {
+    // Edit distance is quadratic, and no one mistypes a page of text.
+    const LONGEST: usize = 400;
+    let typed = typed.to_lowercase();
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len() <= LONGEST && candidate.len().abs_diff(typed.len()) <= 2 * edits)
+        .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= edits)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// The part of a sorted list that is worth searching for a name that would sort at `position`.
+/// It is bounded, so that many typos in a large project do not take quadratic time.
+pub fn neighbourhood(position: usize, len: usize) -> Range<usize> {
+    let reach = if len <= 100 { len } else { 8 };
+    position.saturating_sub(reach)..len.min(position + reach)
+}
+
+/// The fix for a name that is not in `allowed`.
+pub fn one_of<S: AsRef<str>>(typed: &str, allowed: impl IntoIterator<Item = S>) -> String {
+    let allowed: Vec<S> = allowed.into_iter().collect();
+    let names = || allowed.iter().map(AsRef::as_ref);
+    match closest(typed, names()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("use one of: {}", listed(names())),
+    }
+}

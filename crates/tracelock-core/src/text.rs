@@ -1,0 +1,71 @@
+//! Small helpers for the text that users write and read.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+
+use unicode_normalization::UnicodeNormalization;
+
+/// An id, label or other short string; up to 24 bytes need no allocation.
+pub type Text = compact_str::CompactString;
+
+pub fn is_nfc(text: &str) -> bool {
+    text.is_ascii() || unicode_normalization::is_nfc(text)
+}
+
+pub fn nfc(text: &str) -> Cow<'_, str> {
+    if is_nfc(text) { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) }
+}
+
+/// The first line that holds anything, cut to `limit` characters.
+pub fn first_line(text: &str, limit: usize) -> &str {
+    let line = text.trim_start().lines().next().unwrap_or_default().trim_end();
+    line.char_indices().nth(limit).map_or(line, |(end, _)| &line[..end])
+}
+
+/// `A, B, C and 4 more`: a list short enough for a message.
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 12;
+    let mut items = items.into_iter();
+    let mut text = String::new();
+    for (index, item) in items.by_ref().take(SHOWN).enumerate() {
+        let _ = write!(text, "{}{item}", if index == 0 { "" } else { ", " });
+    }
+    match items.count() {
+        0 => text,
+        more => format!("{text} and {more} more"),
+    }
+}
+
+/// `1 case`, `2 cases`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `word` as one argument of a command that the user may paste into a POSIX shell.
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    let plain = |c: char| c.is_alphanumeric() || "/:._-@+=,".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        Cow::Borrowed(word)
+    } else {
+        Cow::Owned(format!("'{}'", word.replace('\'', r"'\''")))
+    }
+}
+
+/// `text` as a double-quoted YAML scalar on one line.
+pub fn quoted(text: &str) -> String {
+    let mut out = String::with_capacity(text.len() + 2);
+    out.push('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => out.extend(['\\', c]),
+            '\n' => out.push_str("\\n"),
+            '\t' => out.push_str("\\t"),
+            _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') => {
+                let _ = write!(out, "\\u{:04x}", u32::from(c));
+            }
+            _ => out.push(c),
+        }
+    }
+    out.push('"');
+    out
+}

@@ -1,0 +1,139 @@
+//! Verdicts of entities, from their own sets and their children.
+
+use foldhash::HashMap;
+
+use super::{Tally, Verdict};
+use crate::model::{EntityId, Kind, Model};
+use crate::order::natural;
+use crate::policy::{Level, Policy};
+
+/// An entity's verdict in one configuration.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing<'a> {
+    pub verdict: Verdict,
+    pub provided: Option<Level<'a>>,
+    pub pyramid_violation: bool,
+    /// Its own set and its children both fall short of the demanded level.
+    pub level_too_low: bool,
+}
+
+impl Standing<'_> {
+    const fn plain(verdict: Verdict) -> Self {
+        Self { verdict, provided: None, pyramid_violation: false, level_too_low: false }
+    }
+}
+
+/// The standing of every entity. `sets` and `suspect` are by entity; only children that `count` roll up.
+pub fn roll_up<'a>(
+    model: &'a Model,
+    sets: &[Tally<'a>],
+    suspect: &[bool],
+    counts: impl Fn(EntityId) -> bool,
+) -> Vec<Standing<'a>> {
+    let mut standings = vec![Standing::plain(Verdict::Unverified); model.len()];
+    let mut children = Vec::new();
+    for id in children_first(model) {
+        let (entity, own) = (&model[id], &sets[id.index()]);
+        children.clear();
+        children
+            .extend(model.children(id).iter().filter(|&&child| counts(child)).map(|child| standings[child.index()]));
+        let mut standing = match entity.kind {
+            Kind::Requirement => requirement(own, &children, model.demand(entity), &model.policy),
+            _ => Standing::plain(other_kind(own, &children, &model.policy)),
+        };
+        if suspect[id.index()] {
+            standing.verdict = standing.verdict.min(Verdict::UnderVerified);
+        }
+        standings[id.index()] = standing;
+    }
+    standings
+}
+
+/// Each module with the roll-up of the requirements that name it, in natural order.
+pub fn modules(model: &Model, verdict: impl Fn(EntityId) -> Verdict) -> Vec<(&str, Verdict)> {
+    let mut verdicts: HashMap<&str, Vec<Verdict>> = HashMap::default();
+    for (id, entity) in model.entities() {
+        entity.modules.iter().for_each(|module| verdicts.entry(module).or_default().push(verdict(id)));
+    }
+    let mut modules: Vec<_> = verdicts.into_iter().map(|(module, all)| (module, combine(all.into_iter()))).collect();
+    modules.sort_unstable_by(|a, b| natural(a.0, b.0));
+    modules
+}
+
+/// Without recursion, since chains of refinement can be long. A cycle is cut where it closes.
+fn children_first(model: &Model) -> Vec<EntityId> {
+    let mut order = Vec::with_capacity(model.len());
+    let mut seen = vec![false; model.len()];
+    let mut stack = Vec::new();
+    for (root, _) in model.entities() {
+        if !std::mem::replace(&mut seen[root.index()], true) {
+            stack.push((root, model.children(root).iter()));
+        }
+        while let Some((id, children)) = stack.last_mut() {
+            match children.find(|child| !std::mem::replace(&mut seen[child.index()], true)) {
+                Some(&child) => stack.push((child, model.children(child).iter())),
+                None => {
+                    order.push(*id);
+                    stack.pop();
+                }
+            }
+        }
+    }
+    order
+}
+
+fn combine(verdicts: impl Iterator<Item = Verdict> + Clone) -> Verdict {
+    match (verdicts.clone().min(), verdicts.max()) {
+        (Some(worst), _) if worst.is_failure() => Verdict::Failed,
+        (Some(worst), _) if worst >= Verdict::Waived => worst,
+        (_, Some(best)) if best > Verdict::Unverified => Verdict::Partial,
+        _ => Verdict::Unverified,
+    }
+}
+
+fn other_kind(own: &Tally, children: &[Standing], policy: &Policy) -> Verdict {
+    match (own.members > 0).then(|| own.verdict(policy)) {
+        Some(Verdict::Invalid) => Verdict::Invalid,
+        own => combine(children.iter().map(|child| child.verdict).chain(own)),
+    }
+}
+
+fn requirement<'a>(
+    set: &Tally<'a>,
+    children: &[Standing<'a>],
+    demand: Option<Level<'a>>,
+    policy: &Policy,
+) -> Standing<'a> {
+    use Verdict::*;
+    let own = set.verdict(policy);
+    let alone = Standing {
+        verdict: own,
+        provided: set.provided(own, demand),
+        pyramid_violation: set.pyramid_violation,
+        level_too_low: own == UnderVerified && !set.meets_demand,
+    };
+    if children.is_empty() {
+        return alone;
+    }
+    let verdict = match (own, combine(children.iter().map(|child| child.verdict))) {
+        (Invalid, _) => Invalid,
+        (Failed, _) | (_, Failed) => Failed,
+        (Unverified, Unverified) => Unverified,
+        (Incomplete | Unverified, _) if set.members > 0 => Incomplete,
+        (Verified, below @ (Verified | Waived)) => below,
+        (_, below @ (Verified | Waived)) => {
+            let weakest =
+                children.iter().map(|child| child.provided).min_by_key(|level| level.map(|l| l.rank)).flatten();
+            let reach =
+                demand.is_none_or(|demand| demand.rank.is_some() && weakest.and_then(|l| l.rank) >= demand.rank);
+            return if reach && !set.stale && !set.is_weakened_by_flakiness(policy) {
+                Standing { provided: weakest, ..Standing::plain(below) }
+            } else {
+                let level_too_low = !reach && (set.members == 0 || !set.meets_demand);
+                Standing { verdict: UnderVerified, provided: alone.provided.or(weakest), level_too_low, ..alone }
+            };
+        }
+        _ => Partial,
+    };
+    Standing { verdict, ..alone }
+}

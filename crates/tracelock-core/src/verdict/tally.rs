@@ -1,0 +1,146 @@
+//! The verdict of one set.
+
+use super::Verdict;
+use crate::evidence::Stamp;
+use crate::members::{Member, State, Via};
+use crate::policy::{Consistency, Flaky, Level, Policy};
+
+/// Which unpinned sets may have lost members with a file that could not be read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    #[default]
+    None,
+    /// The file's target is known from the members that it taints, but its tags could have named anyone.
+    Tagged,
+    /// The file taints no member, so nothing says whose cases it held.
+    Unpinned,
+}
+
+impl Doubt {
+    /// The doubt that lost results raise, given for each loss whether it taints a member.
+    pub fn after(taints_member: impl Iterator<Item = bool>) -> Self {
+        taints_member.map(|taints| if taints { Self::Tagged } else { Self::Unpinned }).max().unwrap_or_default()
+    }
+}
+
+/// All that a verdict needs to know about the members of a set.
+#[derive(Clone, Debug, Default)]
+pub struct Tally<'a> {
+    counts: [u32; State::ALL.len()],
+    pub members: u32,
+    pub owned: u32,
+    pub out_of_lane: u32,
+    pub stale: bool,
+    pub flaky: bool,
+    /// Its passes hold two values for one stamp.
+    pub mixed_builds: bool,
+    /// Some member comes from a pattern, a whole target or a tag, and the lock does not name it.
+    pub unpinned: bool,
+    pub in_doubt: bool,
+    pub meets_demand: bool,
+    /// It rests on expensive tests alone.
+    pub pyramid_violation: bool,
+    best: Option<Level<'a>>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn of(members: &[Member<'a>], demand: Option<Level>, policy: &Policy, doubt: Doubt) -> Self {
+        let mut tally = Self { members: members.len() as u32, ..Self::default() };
+        for member in members {
+            tally.counts[member.state as usize] += 1;
+            tally.owned += u32::from(member.owned);
+            tally.out_of_lane += u32::from(member.out_of_lane);
+            tally.stale |= member.stale;
+            tally.flaky |= member.flaky;
+            if !member.pinned && member.state != State::Quarantined {
+                tally.unpinned = true;
+                tally.in_doubt |= doubt == Doubt::Unpinned || (doubt == Doubt::Tagged && member.via == Via::Tag);
+            }
+        }
+
+        let passes = || members.iter().filter(|member| member.state == State::Passed);
+        let levels = || passes().map(|member| member.level);
+        tally.mixed_builds = are_mixed(passes().flat_map(|member| member.stamps.iter()));
+        tally.best = levels().reduce(|best, level| if level.rank > best.rank { level } else { best });
+        tally.meets_demand = match demand {
+            None => true,
+            Some(Level { rank: Some(rank), .. }) => tally.best.is_some_and(|best| best.rank >= Some(rank)),
+            Some(Level { name, rank: None }) => levels().any(|level| level.name == name),
+        };
+        let expensive = policy.level(&policy.pyramid_min_level).rank;
+        tally.pyramid_violation = expensive.is_some()
+            && demand.is_some_and(|demand| demand.rank >= expensive)
+            && tally.best.is_some_and(|best| best.rank >= expensive)
+            && !levels().any(|level| policy.pyramid_cheap_levels.iter().any(|cheap| cheap == level.name));
+        tally
+    }
+
+    pub fn count(&self, state: State) -> u32 {
+        self.counts[state as usize]
+    }
+
+    /// Every expected case is there and has run, whatever its outcome.
+    pub fn is_complete(&self) -> bool {
+        self.members > 0 && self.owned == self.members && self.count(State::Skipped) + self.count(State::NotRun) == 0
+    }
+
+    /// All that keeps the set from having passed is evidence from outside the lane.
+    pub fn awaits_other_lanes(&self) -> bool {
+        self.out_of_lane > 0 && self.count(State::Passed) + self.out_of_lane == self.members
+    }
+
+    pub fn is_weakened_by_flakiness(&self, policy: &Policy) -> bool {
+        self.flaky && policy.flaky == Flaky::UnderVerify
+    }
+
+    pub fn verdict(&self, policy: &Policy) -> Verdict {
+        let any = |states: &[State]| states.iter().any(|&state| self.count(state) > 0);
+        if any(&[State::Quarantined]) {
+            Verdict::Invalid
+        } else if any(&[State::Failed, State::Error]) || (self.flaky && policy.flaky == Flaky::Fail) {
+            Verdict::Failed
+        } else if self.count(State::NotRun) == self.members {
+            Verdict::Unverified
+        } else if self.count(State::Passed) < self.members
+            || self.in_doubt
+            || (self.mixed_builds && policy.set_consistency == Consistency::Enforce)
+        {
+            Verdict::Incomplete
+        } else if self.stale || self.is_weakened_by_flakiness(policy) || !self.meets_demand {
+            Verdict::UnderVerified
+        } else {
+            Verdict::Verified
+        }
+    }
+
+    /// The level that the passes reach, given the set's `verdict`.
+    pub(super) fn provided(&self, verdict: Verdict, demand: Option<Level<'a>>) -> Option<Level<'a>> {
+        match verdict {
+            Verdict::Invalid | Verdict::Failed | Verdict::Unverified => None,
+            Verdict::Incomplete => self.best,
+            _ => demand.filter(|demand| demand.rank.is_none() && self.meets_demand).or(self.best),
+        }
+    }
+
+    /// The set as it would be if `count` of the members that did not run, or else one more, passed at any level.
+    pub(crate) fn assuming_passes(&self, count: u32) -> Self {
+        let mut hoped = self.clone();
+        let waiting = count.min(self.count(State::NotRun));
+        hoped.counts[State::NotRun as usize] -= waiting;
+        hoped.counts[State::Passed as usize] += count;
+        hoped.members += count - waiting;
+        Self { meets_demand: true, best: Some(Level { name: "", rank: Some(u32::MAX) }), ..hoped }
+    }
+}
+
+fn are_mixed<'s>(stamps: impl Iterator<Item = &'s Stamp>) -> bool {
+    let mut first_of_key: Vec<&Stamp> = Vec::new();
+    for stamp in stamps {
+        match first_of_key.iter().find(|first| first.0 == stamp.0) {
+            Some(first) if first.1 != stamp.1 => return true,
+            Some(_) => {}
+            None => first_of_key.push(stamp),
+        }
+    }
+    false
+}

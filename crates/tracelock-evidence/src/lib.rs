@@ -1,0 +1,74 @@
+//! Reads result files into core types.
+//!
+//! Reading never fails: a file that cannot be read whole becomes a target-scope error, and gives no case.
+
+mod collector;
+mod error;
+pub mod formats;
+mod location;
+mod observation;
+mod probe;
+mod time;
+mod xml;
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+
+use collector::Collector;
+use error::ReadError;
+use formats::{Format, Input};
+use location::Location;
+use probe::{Probe, Recognition};
+use tracelock_core::evidence::Report;
+use tracelock_input::files::Found;
+
+/// How a file is to be read.
+#[derive(Clone, Copy, Default)]
+pub struct Reading<'a> {
+    /// If any are given, a named file is read as one of them, and other files are read only if they are.
+    pub formats: &'a [&'static dyn Format],
+    /// The directory, with `/`, that test sources are named relative to.
+    pub workspace: &'a str,
+}
+
+pub enum Outcome {
+    Read(Box<Report>),
+    /// The file is in a syntax that results come in, but holds none.
+    PassedOver,
+    /// The file is of no concern, like a log or a picture.
+    Ignored,
+}
+
+pub fn read(file: &Found, reading: Reading) -> Outcome {
+    let location = Location::of(file);
+    if !probe::is_worth_opening(file, &location) {
+        return Outcome::Ignored;
+    }
+    let mut collector = Collector::new(file, &location, reading);
+    match read_into(&mut collector, file, &location, reading) {
+        Ok(Some(other)) => other,
+        Ok(None) => Outcome::Read(Box::new(collector.finish())),
+        Err(error) => Outcome::Read(Box::new(collector.unreadable(&error))),
+    }
+}
+
+/// `None` if the file was read.
+fn read_into(
+    out: &mut Collector,
+    file: &Found,
+    location: &Location,
+    reading: Reading,
+) -> Result<Option<Outcome>, ReadError> {
+    let handle = File::open(&file.path)?;
+    if let Some(modified) = handle.metadata()?.modified().ok().and_then(|time| time.try_into().ok()) {
+        out.ran_at(modified);
+    }
+    let mut bytes = BufReader::with_capacity(probe::HEAD_SIZE, handle);
+    let format = match Probe::new(file, location, bytes.fill_buf()?).recognise(reading.formats) {
+        Recognition::Format(format) => format,
+        Recognition::Refused(cause) => return Err(ReadError::new(cause)),
+        Recognition::PassedOver => return Ok(Some(Outcome::PassedOver)),
+        Recognition::Ignored => return Ok(Some(Outcome::Ignored)),
+    };
+    format.read(Input { file, bytes }, out).map(|()| None)
+}

@@ -1,0 +1,166 @@
+//! From paths and globs to a sorted list of files.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use foldhash::HashMap;
+use walkdir::WalkDir;
+
+/// How directly the user asked for a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Named,
+    Glob,
+    Directory,
+}
+
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub path: PathBuf,
+    /// The path in messages and reports: with `/`, and relative to the workspace if it lies there.
+    pub shown: String,
+    pub origin: Origin,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum FindError {
+    #[error("{0} does not exist")]
+    Absent(String),
+    #[error("{0} matches no file")]
+    NoMatch(String),
+    #[error("{0}")]
+    BadGlob(#[from] globset::Error),
+    #[error("{0} cannot be read: {1}")]
+    Unreadable(String, io::Error),
+}
+
+/// The directory that paths are shown relative to.
+#[derive(Clone, Debug, Default)]
+pub struct Workspace {
+    pub root: PathBuf,
+}
+
+impl Workspace {
+    pub fn show(&self, path: &Path) -> String {
+        let shown = slashed(path.strip_prefix(&self.root).unwrap_or(path));
+        if shown.is_empty() { ".".into() } else { shown }
+    }
+
+    /// The files that `argument` names, holds or matches, following symbolic links.
+    /// Directories whose name starts with a dot are entered only if `hidden` is set.
+    pub fn find(&self, argument: &Path, hidden: bool) -> Result<Vec<Found>, FindError> {
+        let found = |path: PathBuf, origin| Found { shown: self.show(&path), path, origin };
+        let shown = || self.show(argument);
+        match argument.metadata() {
+            Ok(metadata) if metadata.is_dir() => Ok(self
+                .walk(argument, hidden, usize::MAX)?
+                .into_iter()
+                .map(|path| found(path, Origin::Directory))
+                .collect()),
+            Ok(_) => Ok(vec![found(argument.into(), Origin::Named)]),
+            Err(_) if is_glob(argument) => {
+                let files: Vec<_> =
+                    self.expand(argument)?.into_iter().map(|(path, origin)| found(path, origin)).collect();
+                if files.is_empty() { Err(FindError::NoMatch(shown())) } else { Ok(files) }
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(FindError::Absent(shown())),
+            Err(error) => Err(FindError::Unreadable(shown(), error)),
+        }
+    }
+
+    fn expand(&self, pattern: &Path) -> Result<Vec<(PathBuf, Origin)>, FindError> {
+        let base: PathBuf = pattern.components().take_while(|part| !is_glob(part.as_ref())).collect();
+        let rest = slashed(pattern.strip_prefix(&base).unwrap_or(pattern));
+        let glob = globset::GlobBuilder::new(&rest).literal_separator(true).build()?.compile_matcher();
+        let base = if base.as_os_str().is_empty() { Path::new(".") } else { &base };
+        let mut files = Vec::new();
+        if base.is_dir() {
+            let matches = |path: &Path| path.strip_prefix(base).is_ok_and(|path| glob.is_match(path));
+            let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
+            for path in self.entries(base, rest.starts_with('.') || rest.contains("/."), depth)? {
+                match path {
+                    (path, _) if !matches(&path) => {}
+                    (path, true) => {
+                        files.extend(self.walk(&path, true, usize::MAX)?.into_iter().map(|p| (p, Origin::Directory)))
+                    }
+                    (path, false) => files.push((path, Origin::Glob)),
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    fn walk(&self, directory: &Path, hidden: bool, depth: usize) -> Result<Vec<PathBuf>, FindError> {
+        Ok(self
+            .entries(directory, hidden, depth)?
+            .into_iter()
+            .filter(|(_, is_dir)| !is_dir)
+            .map(|(path, _)| path)
+            .collect())
+    }
+
+    /// Each file and directory below `directory`, and whether it is a directory.
+    fn entries(&self, directory: &Path, hidden: bool, depth: usize) -> Result<Vec<(PathBuf, bool)>, FindError> {
+        let is_hidden = |entry: &walkdir::DirEntry| {
+            entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        let walk = WalkDir::new(directory).follow_links(true).min_depth(1).max_depth(depth).into_iter();
+        let mut entries = Vec::new();
+        for entry in walk.filter_entry(|entry| hidden || !is_hidden(entry)) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => entries.push((entry.into_path(), true)),
+                Ok(entry) if entry.file_type().is_file() => entries.push((entry.into_path(), false)),
+                Ok(_) => {}
+                // What lies behind a loop has been read already.
+                Err(error) if error.loop_ancestor().is_some() => {}
+                // A broken link is listed, so that a reader that wants it says that it cannot be read.
+                Err(error) if error.path().is_some_and(|path| path.is_symlink() && !path.exists()) => {
+                    entries.extend(error.path().map(|path| (path.into(), false)));
+                }
+                Err(error) => {
+                    return Err(FindError::Unreadable(self.show(error.path().unwrap_or(directory)), error.into()));
+                }
+            }
+        }
+        Ok(entries)
+    }
+}
+
+fn is_glob(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().iter().any(|byte| b"*?[{".contains(byte))
+}
+
+/// `path` with `/` between its parts, and without `.` parts.
+pub fn slashed(path: &Path) -> String {
+    let mut text = String::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        if !text.is_empty() && !text.ends_with('/') {
+            text.push('/');
+        }
+        if part != Component::RootDir {
+            text.push_str(&part.as_os_str().to_string_lossy());
+        } else if text.is_empty() {
+            text.push('/');
+        }
+    }
+    text
+}
+
+/// Puts files in an order that does not depend on how they were named. A file that was reached twice is kept
+/// once, and the repeat is handed to `join`.
+pub fn sort_and_dedup<T>(files: &mut Vec<T>, found: impl Fn(&T) -> &Found, join: impl Fn(&mut T, T)) {
+    files.sort_by(|a, b| found(a).shown.cmp(&found(b).shown).then(found(a).origin.cmp(&found(b).origin)));
+    // Only directories are resolved: two targets may well be links to one stored file.
+    let mut directories: HashMap<PathBuf, PathBuf> = HashMap::default();
+    let mut positions: HashMap<PathBuf, usize> = HashMap::default();
+    for file in std::mem::take(files) {
+        let path = &found(&file).path;
+        let parent = path.parent().unwrap_or(path);
+        let resolve = || Path::new(".").join(parent).canonicalize().unwrap_or_else(|_| parent.into());
+        let real = directories.entry(parent.into()).or_insert_with(resolve).join(path.file_name().unwrap_or_default());
+        match *positions.entry(real).or_insert(files.len()) {
+            position if position == files.len() => files.push(file),
+            position => join(&mut files[position], file),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Bytes to text.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use tracelock_core::source::{Place, SourceFile};
+
+/// The largest model, lock, settings or records file. Result files in other formats are streamed.
+pub const MAX_SIZE: u64 = 1 << 30;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {cause}; {fix}")]
+pub struct TextError {
+    pub place: Place,
+    pub cause: String,
+    pub fix: &'static str,
+}
+
+/// UTF-8, or what a byte-order mark announces. Bytes that are neither become U+FFFD, which the flag reports.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    (text, malformed)
+}
+
+/// Reads the file at `path`, which messages call `shown`.
+pub fn read(path: &Path, shown: &str) -> Result<SourceFile, TextError> {
+    let fail = |cause, fix| TextError { place: Place::start_of(shown), cause, fix };
+    let unreadable = |error| fail(format!("cannot be read: {error}"), "check the path and its permissions");
+    let too_large = || fail("the file is larger than 1 GiB".into(), "split it");
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size > MAX_SIZE {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    if file.take(MAX_SIZE + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_SIZE {
+        return Err(too_large());
+    }
+    from_bytes(&bytes, shown)
+}
+
+pub fn from_bytes(bytes: &[u8], shown: &str) -> Result<SourceFile, TextError> {
+    let (text, malformed) = decode(bytes);
+    let source = SourceFile::new(shown, text.into_owned());
+    // A NUL is what UTF-16 without a byte-order mark looks like, and a YAML parser would stop there in silence.
+    let bad = source.text.find('\0').or_else(|| malformed.then(|| source.text.find('\u{fffd}')).flatten());
+    match bad {
+        None => Ok(source),
+        Some(offset) => Err(TextError {
+            place: source.place(offset as u32),
+            cause: "this is not valid UTF-8 text".into(),
+            fix: "save the file as UTF-8",
+        }),
+    }
+}

@@ -1,0 +1,45 @@
+//! Turns a directory and a request into core's inputs, and writes changes back.
+//!
+//! Everything that a front end can do to a project is a function here, so that all front ends do it alike.
+
+mod error;
+mod evidence;
+mod label_list;
+mod load;
+mod lock_file;
+pub mod output;
+pub mod relock;
+pub mod settings;
+pub mod starter;
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicUsize;
+
+pub use error::Error;
+pub use load::{Loaded, LockChoice, Need, Request};
+pub use lock_file::{LockFile, LockState};
+use settings::Settings;
+use tracelock_input::files::Workspace;
+pub use tracelock_input::text::{TextError, read as read_text};
+
+/// A project in the current directory.
+#[derive(Debug)]
+pub struct Project {
+    workspace: Workspace,
+    settings: Settings,
+    pub progress: Progress,
+}
+
+/// How many result files there are to read, and how many have been.
+#[derive(Debug, Default)]
+pub struct Progress {
+    pub total: AtomicUsize,
+    pub done: AtomicUsize,
+}
+
+impl Project {
+    /// `root` is the directory that paths are shown relative to.
+    pub fn open(root: PathBuf) -> Result<Self, Error> {
+        Ok(Self { workspace: Workspace { root }, settings: Settings::read()?, progress: Progress::default() })
+    }
+}

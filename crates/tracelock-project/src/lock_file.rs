@@ -1,0 +1,89 @@
+//! The lock on disk, in whatever state it is.
+
+use std::path::{Path, PathBuf};
+
+use tracelock_core::findings::{Finding, lock_invalid};
+use tracelock_core::lock::{Lock, LockCommand};
+use tracelock_core::model::Model;
+use tracelock_core::source::{Place, SourceFile};
+use tracelock_input::text;
+use tracelock_model::lock;
+
+use crate::{LockChoice, Project};
+
+#[derive(Debug)]
+pub struct LockFile {
+    pub path: PathBuf,
+    pub shown: String,
+    pub state: LockState,
+    /// Its lines end in CRLF.
+    pub(crate) crlf: bool,
+}
+
+#[derive(Debug)]
+pub enum LockState {
+    Sound(Lock),
+    /// There is no such file, or it is blank.
+    Absent,
+    /// It holds git's conflict markers: the place of the first, and what each side has.
+    Conflict(Place, Box<[SourceFile; 2]>),
+    Broken(Vec<Finding>),
+}
+
+impl Project {
+    pub(crate) fn lock_file(&self, choice: &LockChoice, model: &Model, model_paths: &[&Path]) -> Option<LockFile> {
+        let path = match choice {
+            LockChoice::None => return None,
+            LockChoice::Path(path) => path.clone(),
+            LockChoice::Configured => {
+                let configured = model.policy.sets_lock.as_ref()?;
+                let beside = model_paths.get(configured.span.file as usize).and_then(|file| file.parent());
+                beside.unwrap_or(Path::new("")).join(&configured.value)
+            }
+        };
+        let shown = self.workspace.show(&path);
+        let mut crlf = false;
+        let state = match text::read(&path, &shown) {
+            Err(_) if path.try_exists().is_ok_and(|exists| !exists) => LockState::Absent,
+            Err(error) => LockState::Broken(vec![lock_invalid::RULE.raise(error.cause, error.fix).at(error.place)]),
+            Ok(source) => {
+                crlf = source.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+                state_of(source, &model.policy.main_repo)
+            }
+        };
+        Some(LockFile { path, shown, state, crlf })
+    }
+}
+
+fn state_of(source: SourceFile, main_repo: &str) -> LockState {
+    if source.text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+        return LockState::Absent;
+    }
+    if let Some((offset, sides)) = lock::sides(&source) {
+        return LockState::Conflict(source.place(offset), Box::new(sides));
+    }
+    match lock::read(&source, main_repo) {
+        Ok(content) => LockState::Sound(Lock { source, content }),
+        Err(findings) => LockState::Broken(findings),
+    }
+}
+
+impl LockFile {
+    /// The lock, or why it cannot be used.
+    pub fn sound(&self, command: &LockCommand) -> Result<&Lock, Vec<Finding>> {
+        let raise = |message, fix, place| Err(vec![lock_invalid::RULE.raise(message, fix).at(place)]);
+        match &self.state {
+            LockState::Sound(lock) => Ok(lock),
+            LockState::Absent => raise(
+                "the lock is absent or blank",
+                format!("run {}", command.relock(&[])),
+                Place::start_of(&self.shown),
+            ),
+            LockState::Conflict(place, _) => {
+                let fix = format!("run {}, which joins both sides", command.relock(&[]));
+                raise("the lock holds git conflict markers", fix, place.clone())
+            }
+            LockState::Broken(findings) => Err(findings.clone()),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Files are replaced whole or not at all.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use crate::Error;
+
+pub type Sink = dyn Write + Send;
+
+/// Makes `path` hold what `write` writes. A link is followed, and an existing file keeps its permissions.
+pub fn write_file(path: &Path, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> Result<(), Error> {
+    replace(path, write).map_err(|error| Error::Write(path.display().to_string(), error))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
+    let fill = |file: fs::File| {
+        let mut out = BufWriter::with_capacity(1 << 16, file);
+        write(&mut out).and_then(|()| out.flush())
+    };
+    let existing = fs::metadata(path).ok();
+    // A device or a pipe cannot be replaced, only written to.
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return fill(fs::OpenOptions::new().write(true).open(path)?);
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let directory = path.parent().unwrap_or(&path);
+    fs::create_dir_all(directory)?;
+    // Made like any new file, so that the umask decides who may read it.
+    let create = |name: &Path| fs::File::create_new(name);
+    let (file, temporary) = tempfile::Builder::new().prefix(".tracelock-").make_in(directory, create)?.into_parts();
+    if let Some(metadata) = existing {
+        file.set_permissions(metadata.permissions())?;
+    }
+    fill(file)?;
+    temporary.persist(&path).map_err(|error| error.error)
+}

@@ -1,0 +1,161 @@
+//! The rules that tie members to cases.
+
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+use tracelock_core::attribute::Quarantine;
+use tracelock_core::key;
+use tracelock_core::members::{State, Via};
+use tracelock_core::selector::{Matcher, WHOLE};
+
+use super::{Audit, members, owners, require};
+use crate::json::wire::{CaseRow, EntityRow, Granularity, MemberRow};
+
+/// `None` for a member that no claim picked, and for a selector that is none.
+pub(super) fn matcher(member: &MemberRow) -> Option<Matcher> {
+    match &*member.selector {
+        _ if member.via != Via::Model => None,
+        WHOLE => Some(Matcher::Whole),
+        selector => Matcher::parse(selector).ok(),
+    }
+}
+
+impl<'r> Audit<'r> {
+    pub(super) fn check_sets(&mut self) {
+        let attribution = &self.report.attribution;
+        let mut granularity =
+            Granularity { coarse_claims: attribution.granularity.coarse_claims, ..Granularity::default() };
+        let mut held: HashSet<(&str, &str)> = HashSet::default();
+        let mut quarantined: HashMap<&str, BTreeSet<&str>> = HashMap::default();
+        for (kind, entity) in self.rows() {
+            let id = &*entity.id;
+            require!(
+                self,
+                kind.is_verifiable() == entity.members.is_some(),
+                "{id} has `members` unlike its kind, or lacks them"
+            );
+            for member in members(entity) {
+                if let Some(case) = member.case.as_deref() {
+                    require!(self, held.insert((case, id)), "{id} holds {case} twice");
+                }
+                let case = member.case.as_deref().and_then(|case| self.cases.get(case)).copied();
+                match case {
+                    Some(case) if member.owned => self.check_owned(id, member, case, &mut granularity),
+                    Some(case) if member.state == State::Quarantined => {
+                        quarantined.entry(&case.case).or_default().insert(id);
+                    }
+                    _ => self.check_absent(id, member, case),
+                }
+            }
+            self.check_evidence(entity);
+        }
+        for row in &self.report.cases {
+            for owner in owners(row) {
+                let is_member = |entity: &EntityRow| held.contains(&(&*row.case, &*entity.id));
+                let is_held = self.entities.get(owner).is_none_or(|(_, entity)| is_member(entity));
+                require!(self, is_held, "{} is owned by {owner}, but is not among its members", row.case);
+            }
+        }
+        self.compare(|| "granularity".into(), &attribution.granularity, &granularity);
+        self.check_quarantines(quarantined);
+    }
+
+    fn check_owned(&mut self, id: &str, member: &MemberRow, row: &CaseRow, granularity: &mut Granularity) {
+        let case = &row.case;
+        let what = |field: &'static str| move || format!("the {field} of {case} in {id}");
+        require!(self, owners(row).any(|owner| owner == id), "{id} counts {case}, which it does not own");
+        let state = if self.is_tainted(&row.target) { State::Error } else { row.status.into() };
+        self.compare(what("state"), &member.state, &state);
+        self.compare(what("target"), &member.target, &row.target);
+        if state == State::Passed {
+            self.compare(what("flaky mark"), &member.flaky, &row.flaky);
+        }
+        if row.owner.is_some() {
+            self.compare(what("level"), &member.level, &row.level);
+            self.compare(what("via"), &Some(member.via), &row.via);
+        }
+        let matcher = matcher(member);
+        let picks = |matcher: &Matcher| {
+            [Some(&*row.path), key::without_ordinal(&row.path)].into_iter().flatten().any(|path| matcher.matches(path))
+        };
+        require!(
+            self,
+            member.via == Via::Tag || matcher.as_ref().is_some_and(picks),
+            "the selector by which {id} holds {case} does not pick it"
+        );
+        *match matcher {
+            None => &mut granularity.owned_by_tag,
+            Some(Matcher::Whole) => &mut granularity.owned_by_whole,
+            Some(Matcher::Pattern(_)) => &mut granularity.owned_by_pattern,
+            Some(_) => &mut granularity.owned_by_literal,
+        } += 1;
+    }
+
+    /// A member that is neither an owned nor a quarantined case.
+    fn check_absent(&mut self, id: &str, member: &MemberRow, row: Option<&CaseRow>) {
+        let (name, state) = (member.case.as_deref().unwrap_or(&member.selector), member.state);
+        let target = self.report.attribution.targets.get(&member.target);
+        let ran = target.is_some_and(|target| target.ran);
+        let fits = match (state, row) {
+            _ if member.owned => false,
+            (State::Moved, Some(row)) => owners(row).all(|owner| owner != id),
+            (State::Missing, None) => ran,
+            (State::NotRun, None) => !ran,
+            (State::Error, None) => target.is_some_and(|target| target.tainted.is_some() || target.synthetic),
+            _ => false,
+        };
+        require!(self, fits, "{id} has {name} as {state}, which the cases and targets do not bear out");
+        let is_of_target =
+            member.case.as_deref().is_none_or(|case| key::split(case).is_some_and(|key| key.0 == member.target));
+        require!(self, is_of_target, "{id} has {name} under another target");
+    }
+
+    fn check_evidence(&mut self, entity: &EntityRow) {
+        let owned = members(entity).iter().filter(|member| member.owned);
+        let mut derived: Vec<_> = owned
+            .map(|member| {
+                let path = member.case.as_deref().and_then(key::split).map_or("", |(_, path)| path);
+                (&*member.target, path, member.state, member.level.as_deref().unwrap_or_default(), member.stale)
+            })
+            .collect();
+        let mut stated: Vec<_> =
+            entity.evidence.iter().map(|row| (&*row.target, &*row.name, row.status, &*row.level, row.stale)).collect();
+        derived.sort_unstable();
+        stated.sort_unstable();
+        require!(self, stated == derived, "the `evidence` of {} does not mirror its owned members", entity.id);
+    }
+
+    /// `holders` has, by case, the entities with a `quarantined` member for it.
+    fn check_quarantines(&mut self, mut holders: HashMap<&'r str, BTreeSet<&'r str>>) {
+        let mut listed = HashSet::default();
+        for row in &self.report.attribution.quarantined {
+            let (name, case) = (&row.case, self.cases.get(&*row.case).copied());
+            require!(self, listed.insert(&**name), "{name} is quarantined twice");
+            require!(
+                self,
+                case.is_some_and(|case| case.quarantine == Some(row.code)),
+                "{name} is listed as {}, but its case is not",
+                row.code
+            );
+            let named: BTreeSet<&str> = row.entities.iter().map(|id| &**id).collect();
+            let declared =
+                || case.into_iter().flat_map(|case| &case.declared).map(|id| &**id).filter(|id| self.is_verifiable(id));
+            let claimants = || row.claims.iter().map(|claim| &*claim.entity);
+            let is_implied = match row.code {
+                Quarantine::MultiTag => named == declared().chain(claimants()).collect(),
+                Quarantine::Conflict => named.len() > 1 && claimants().all(|id| named.contains(id)),
+                Quarantine::SameCode => named.len() == 1 || named.iter().all(|id| self.is_shared(id)),
+            };
+            require!(self, is_implied, "{name} names other entities than {} implies", row.code);
+            self.compare(
+                || format!("who holds the quarantined {name}"),
+                &holders.remove(&**name).unwrap_or_default(),
+                &named,
+            );
+        }
+        for row in self.report.cases.iter().filter(|row| !listed.contains(&*row.case)) {
+            let is_quarantined = row.quarantine.is_some() || holders.contains_key(&*row.case);
+            require!(self, !is_quarantined, "{} is quarantined, but not listed as such", row.case);
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Recomputes every verdict from the report's members and links, with the code that reached them.
+
+use foldhash::HashSet;
+use indexmap::IndexMap;
+use tracelock_core::evidence::Stamp;
+use tracelock_core::findings::{lock_owner_changed, suspect, unlocked_member};
+use tracelock_core::members::{Member, State, Via, is_stale};
+use tracelock_core::model::{Draft, Entity, EntityId, Field, Kind, Link, Model, Relation};
+use tracelock_core::policy::{Consistency, Flaky, LevelDefinition, Policy};
+use tracelock_core::source::{Located, Span};
+use tracelock_core::verdict::{self, Basis, Doubt, Standing, Tally, Verdict};
+use tracelock_core::{Text, key};
+
+use super::sets::matcher;
+use super::{Audit, members, owners, require};
+use crate::json::wire::{EntityRow, MemberRow, SetRow, Str, Summary};
+use crate::json::{ORIGINAL_SCHEMA, strs};
+
+fn texts(list: &[Str]) -> Vec<Text> {
+    list.iter().map(|text| Text::from(&**text)).collect()
+}
+
+impl<'r> Audit<'r> {
+    pub(super) fn check_verdicts(&mut self) {
+        let report = self.report;
+        let is_original = report.schema == ORIGINAL_SCHEMA;
+        require!(
+            self,
+            is_original || (report.policy.is_some() && report.inputs.is_some()),
+            "`policy` or `inputs` is missing"
+        );
+        let entities = self.rows().map(|(kind, row)| entity(kind, row, is_original)).collect();
+        let mut model = Model::new(Draft { entities, policy: self.policy(), ..Draft::default() });
+        if report.policy.is_some() {
+            return self.check_under(&model);
+        }
+        // The original format does not say which policy was in force, so the report holds if any explains it.
+        let earlier = std::mem::take(&mut self.violations);
+        let attempts = [Flaky::UnderVerify, Flaky::Accept, Flaky::Fail].map(|flaky| {
+            model.policy.flaky = flaky;
+            self.check_under(&model);
+            std::mem::take(&mut self.violations)
+        });
+        self.violations =
+            earlier.into_iter().chain(attempts.into_iter().min_by_key(Vec::len).unwrap_or_default()).collect();
+    }
+
+    fn policy(&self) -> Policy {
+        let levels = self.report.levels.iter();
+        let levels = levels.map(|level| LevelDefinition {
+            name: (&*level.name).into(),
+            rank: level.rank,
+            description: String::new(),
+        });
+        let base = Policy { levels: levels.collect(), set_consistency: Consistency::Enforce, ..Policy::default() };
+        let Some(stated) = &self.report.policy else { return base };
+        Policy {
+            flaky: stated.flaky,
+            set_consistency: stated.set_consistency,
+            default_level: (&*stated.default_level).into(),
+            pyramid_min_level: (&*stated.pyramid_min_level).into(),
+            pyramid_cheap_levels: texts(&stated.pyramid_cheap_levels),
+            high_severities: texts(&stated.high_severities),
+            ..base
+        }
+    }
+
+    fn check_under(&mut self, model: &Model) {
+        let rows: Vec<&EntityRow> = model.entities().map(|(_, entity)| self.entities[entity.id.as_str()].1).collect();
+        let issues = |codes: [&'static str; 2]| {
+            self.report.attribution.issues.iter().filter(move |issue| codes.contains(&&*issue.code))
+        };
+        let unlocked = issues([unlocked_member::RULE.name, lock_owner_changed::RULE.name])
+            .filter_map(|issue| issue.case.as_deref())
+            .collect();
+        let reworded: HashSet<&str> =
+            issues([suspect::RULE.name; 2]).flat_map(|issue| &issue.entities).map(|id| &**id).collect();
+        let tainted: HashSet<&str> = rows
+            .iter()
+            .flat_map(|row| members(row))
+            .filter(|member| member.state == State::Error)
+            .map(|member| &*member.target)
+            .collect();
+        let losses = self.report.inputs.iter().flat_map(|inputs| &inputs.losses);
+        let doubt = Doubt::after(losses.map(|loss| tainted.contains(&*loss.target)));
+
+        let mut sets = Vec::with_capacity(rows.len());
+        for ((_, entity), row) in model.entities().zip(&rows) {
+            let members: Vec<_> =
+                members(row).iter().map(|member| self.member(&row.id, member, model, &unlocked)).collect();
+            let mut set = Tally::of(&members, model.demand(entity), &model.policy, doubt);
+            // Without stamps, mixed builds can only be taken on trust where they would lower a verdict.
+            set.mixed_builds |= self.report.policy.is_none() && row.status == Verdict::Incomplete.name();
+            sets.push(set);
+            require!(
+                self,
+                row.suspect == reworded.contains(&*row.id),
+                "{} and the issues disagree on whether it is suspect",
+                row.id
+            );
+        }
+        let suspect: Vec<bool> = rows.iter().map(|row| row.suspect).collect();
+        let standings = verdict::roll_up(model, &sets, &suspect, |_| true);
+        for (id, _) in model.entities() {
+            self.check_entity(model, id, rows[id.index()], &sets[id.index()], &standings[id.index()]);
+        }
+        self.check_totals(model, &standings);
+    }
+
+    fn member<'m>(&mut self, id: &str, row: &'m MemberRow, model: &'m Model, unlocked: &HashSet<&str>) -> Member<'m> {
+        let case = row.case.as_deref();
+        let artifacts = case.and_then(|case| self.cases.get(case)).into_iter().flat_map(|case| &case.artifacts);
+        let stamp = |key: &str, value: &str| (key.into(), value.into());
+        let stamps: Vec<Stamp> =
+            artifacts.flat_map(|(key, values)| values.iter().map(move |value| stamp(key, value))).collect();
+        if let Some(policy) = &self.report.policy {
+            let current: Vec<Stamp> = policy.current_build.iter().map(|(key, value)| stamp(key, value)).collect();
+            let stale = row.state == State::Passed && is_stale(&stamps, &current);
+            self.compare(|| format!("the stale mark of {} in {id}", case.unwrap_or_default()), &row.stale, &stale);
+        }
+        let is_locked = self.report.attribution.lock.is_some() && case.is_some_and(|case| !unlocked.contains(case));
+        let level = model.policy.level(row.level.as_deref().unwrap_or_default());
+        Member {
+            owned: row.owned,
+            stale: row.stale,
+            flaky: row.flaky,
+            pinned: row.via == Via::Lock
+                || is_locked
+                || matcher(row).is_some_and(|matcher| matcher.named_case().is_some()),
+            stamps: stamps.into(),
+            ..Member::new(&row.target, case.and_then(key::split).map(|(_, path)| path), row.via, row.state, level)
+        }
+    }
+
+    fn check_entity(&mut self, model: &Model, id: EntityId, row: &EntityRow, set: &Tally, standing: &Standing) {
+        let (entity, children) = (&model[id], strs(model.ids_of(model.children(id))));
+        let what = |field: &'static str| move || format!("the {field} of {}", entity.id);
+        for link in entity.links.iter().filter(|link| link.resolved.is_none()) {
+            self.violations.push(format!(
+                "{} names {} in `{}`, which is no {}",
+                entity.id,
+                link.to,
+                link.relation,
+                link.relation.points_to().noun()
+            ));
+        }
+        self.compare(what("verdict"), &&*row.status, &standing.verdict.name_for(entity.kind));
+        self.compare(what("basis"), &row.basis, &Some(Basis::of(entity.kind, set.members > 0, !children.is_empty())));
+        self.compare(what("derived_from"), &row.derived_from, &children);
+        for listed in [&row.requirements, &row.used_by, &row.mitigations].into_iter().flatten() {
+            self.compare(what("list of children"), listed, &children);
+        }
+        self.compare(what("set"), &row.set, &entity.kind.is_verifiable().then(|| SetRow::from(set)));
+        if entity.kind == Kind::Requirement {
+            let name =
+                |level: Option<tracelock_core::policy::Level>| level.map(|level| Str::from(level.name.to_owned()));
+            self.compare(what("demanded level"), &row.demanded_level.clone().flatten(), &name(model.demand(entity)));
+            self.compare(what("implements"), &row.implements, &Some(strs(model.ids_of(model.implements(id)))));
+            if self.report.policy.is_some() {
+                self.compare(what("provided level"), &row.provided_level.clone().flatten(), &name(standing.provided));
+                self.compare(what("pyramid mark"), &row.pyramid_violation, &standing.pyramid_violation);
+                self.compare(what("stale mark"), &row.stale, &set.stale);
+            }
+        }
+    }
+
+    fn check_totals(&mut self, model: &Model, standings: &[Standing]) {
+        let report = self.report;
+        let verdict = |id: EntityId| standings[id.index()].verdict;
+        let mut summary = Summary { gaps: report.gaps.len(), ..Summary::default() };
+        model.entities().for_each(|(id, entity)| summary.count_entity(entity.kind, verdict(id)));
+        report.cases.iter().for_each(|row| summary.count_case(owners(row).count(), row.quarantine.is_some()));
+        self.compare(|| "the summary".into(), &report.summary, &summary);
+        let modules: IndexMap<Str, _> =
+            verdict::modules(model, verdict).into_iter().map(|(name, verdict)| (name.into(), verdict)).collect();
+        self.compare(|| "`modules`".into(), &report.modules, &modules);
+        if report.policy.is_some() {
+            let ids = |wanted: &dyn Fn(EntityId) -> bool| {
+                strs(model.entities().filter(|(id, _)| wanted(*id)).map(|(_, entity)| &entity.id))
+            };
+            let open = ids(&|id| model[id].is_high_risk(&model.policy) && verdict(id) != Verdict::Verified);
+            self.compare(|| "`high_open_risks`".into(), &report.high_open_risks, &open);
+            self.compare(
+                || "`pyramid_violations`".into(),
+                &report.pyramid_violations,
+                &ids(&|id| standings[id.index()].pyramid_violation),
+            );
+        }
+    }
+}
+
+/// As much of an entity as its verdict depends on.
+fn entity(kind: Kind, row: &EntityRow, is_original: bool) -> Entity {
+    let mut entity = Entity::new(kind, (&*row.id).into(), Span::default());
+    // The original format does not state the default level, only what came of it.
+    let method = row.method.clone().or_else(|| row.demanded_level.clone().flatten().filter(|_| is_original));
+    for (field, text) in
+        [(Field::Method, method), (Field::Level, row.level.clone()), (Field::Severity, row.severity.clone().flatten())]
+    {
+        entity.fields.extend(text.map(|text| (field, Located { value: (&*text).into(), span: Span::default() })));
+    }
+    for (relation, ids) in [
+        (Relation::Satisfies, &row.satisfies),
+        (Relation::Refines, &row.refines),
+        (Relation::Mitigates, &row.mitigates),
+        (Relation::ImplementedBy, &row.implemented_by),
+    ] {
+        let ids = texts(ids.as_deref().unwrap_or_default()).into_iter();
+        entity.links.extend(ids.map(|to| Link { relation, to, span: Span::default(), resolved: None }));
+    }
+    Entity { modules: texts(&row.modules), ..entity }
+}

@@ -1,0 +1,140 @@
+//! Findings as text, JSON and JUnit.
+
+use std::io::{self, Write};
+
+use foldhash::HashMap;
+use quick_xml::escape::escape;
+use tracelock_core::Text;
+use tracelock_core::findings::{Family, Finding, Severity};
+use tracelock_core::gate::Explanation;
+use tracelock_core::lock::Drift;
+use tracelock_core::source::Place;
+use tracelock_core::text::counted;
+
+use crate::gate::write_explanation;
+
+use crate::json::wire::{Str, objects};
+use crate::terminal::{BAD, BOLD, DIM, WARN, safe};
+
+objects! {
+    /// One thing that is wrong with a model, a lock or the evidence's attribution.
+    pub struct FindingRow<'a> {
+        severity: Severity,
+        code: Str<'a>,
+        message: Str<'a>,
+        /// Empty if it is about no entity.
+        entity: Str<'a>,
+        path: Str<'a>,
+        /// From 1; 0 if unknown.
+        line: u32,
+        column: u32,
+        fix: Str<'a>,
+        alias?: Option<Str<'a>>,
+        case?: Option<Str<'a>>,
+    }
+}
+
+impl<'a> FindingRow<'a> {
+    fn new(
+        code: &'a str,
+        message: &'a str,
+        fix: &'a str,
+        entities: &'a [Text],
+        case: Option<&'a str>,
+        place: Option<&'a Place>,
+    ) -> Self {
+        Self {
+            severity: Severity::Error,
+            code: code.into(),
+            message: message.into(),
+            entity: entities.first().map_or("", |id| id.as_str()).into(),
+            path: place.map_or("", |place| &place.file).into(),
+            line: place.map_or(0, |place| place.line),
+            column: place.map_or(0, |place| place.column),
+            fix: fix.into(),
+            alias: None,
+            case: case.map(Into::into),
+        }
+    }
+}
+
+pub fn row(finding: &Finding) -> FindingRow<'_> {
+    let Finding { rule, severity, message, fix, place, entities, case, .. } = finding;
+    let row = FindingRow::new(rule.name, message, fix, entities, case.as_deref(), place.as_ref());
+    FindingRow { severity: *severity, alias: rule.alias.map(Into::into), ..row }
+}
+
+fn place(finding: &Finding) -> String {
+    finding.place.as_ref().map(|place| format!("{}: ", safe(&place.to_string()))).unwrap_or_default()
+}
+
+/// Writes at most `limit` findings of each code, and says how many more there are.
+pub fn write_text<'f>(
+    out: &mut dyn Write,
+    findings: impl IntoIterator<Item = &'f Finding>,
+    limit: usize,
+) -> io::Result<()> {
+    let mut counts: HashMap<&str, usize> = HashMap::default();
+    for finding in findings {
+        let count = counts.entry(finding.rule.name).or_default();
+        *count += 1;
+        if *count <= limit {
+            let (style, severity, code) =
+                (if finding.is_error() { BAD } else { WARN }, finding.severity, finding.rule.name);
+            let alias = finding.rule.alias.map(|alias| format!(" {alias}")).unwrap_or_default();
+            writeln!(
+                out,
+                "{BOLD}{}{BOLD:#}{style}{severity}{style:#}: [{code}{alias}] {}",
+                place(finding),
+                safe(&finding.message)
+            )?;
+            writeln!(out, "  {DIM}fix:{DIM:#} {}", safe(&finding.fix))?;
+        }
+    }
+    let mut left_out: Vec<_> = counts.into_iter().filter(|(_, count)| *count > limit).collect();
+    left_out.sort_unstable();
+    left_out.into_iter().try_for_each(|(code, count)| writeln!(out, "… and {} more [{code}]", count - limit))
+}
+
+/// Writes each drift, and then how many there are.
+pub fn write_drift(out: &mut dyn Write, drift: &[Drift]) -> io::Result<()> {
+    for Drift { code, explanation } in drift {
+        write!(out, "{BAD}[{code}]{BAD:#}")?;
+        write_explanation(out, explanation)?;
+        writeln!(out, "  {DIM}next:{DIM:#} {}", safe(&explanation.next_step))?;
+    }
+    writeln!(out, "{} with the sets", counted(drift.len(), "problem"))
+}
+
+pub fn drift_row(Drift { code, explanation }: &Drift) -> FindingRow<'_> {
+    let Explanation { entities, case, place, cause, next_step } = explanation;
+    FindingRow::new(code, cause, next_step, entities, case.as_deref(), place.as_ref())
+}
+
+/// `2 errors, 1 warning`.
+pub fn tally(findings: &[Finding]) -> String {
+    let errors = findings.iter().filter(|finding| finding.is_error()).count();
+    format!("{}, {}", counted(errors, "error"), counted(findings.len() - errors, "warning"))
+}
+
+/// One case for each family of checks, so that a model's own validation can be evidence.
+pub fn write_junit(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
+    const SUITE: &str = "rr.validate";
+    let families = Family::ALL.iter().filter(|family| **family != Family::Evidence);
+    let errors =
+        |family: &Family| findings.iter().filter(|f| f.is_error() && f.rule.family == *family).collect::<Vec<_>>();
+    let cases: Vec<_> = families.map(|family| (family, errors(family))).collect();
+    let failures = cases.iter().filter(|(_, errors)| !errors.is_empty()).count();
+    writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>")?;
+    writeln!(out, "  <testsuite name=\"{SUITE}\" tests=\"{}\" failures=\"{failures}\" errors=\"0\">", cases.len())?;
+    for (family, errors) in cases {
+        write!(out, "    <testcase classname=\"{SUITE}\" name=\"{family}\">")?;
+        let lines: Vec<_> =
+            errors.iter().map(|f| format!("{}[{}] {}", place(f), f.rule.name, safe(&f.message))).collect();
+        if let Some(first) = lines.first() {
+            write!(out, "<failure message=\"{}\">{}</failure>", escape(first), escape(lines.join("\n")))?;
+        }
+        writeln!(out, "</testcase>")?;
+    }
+    writeln!(out, "  </testsuite>\n</testsuites>")
+}

@@ -1,0 +1,116 @@
+//! The report's entities.
+
+use tracelock_core::Assessment;
+use tracelock_core::members::{Member, State};
+use tracelock_core::model::{EntityId, Field, Kind, Relation};
+use tracelock_core::text::first_line;
+
+use super::wire::{EntityRow, EvidenceRow, MemberRow, NoteRow, Str};
+use super::{OUT_OF_LANE, strs};
+
+const MESSAGE_LENGTH: usize = 300;
+
+pub(super) fn row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a> {
+    let model = assessment.model;
+    let entity = &model[id];
+    let text = |field| entity.text(field).map(Str::from);
+    let links = |relation| Some(strs(entity.links(relation).map(|link| &link.to)));
+    let children = || strs(model.ids_of(model.children(id)));
+    let mut row = EntityRow {
+        id: entity.id.as_str().into(),
+        title: entity.title().into(),
+        status: assessment.status(id).into(),
+        description: text(Field::Description),
+        lifecycle: text(Field::Status),
+        owner: text(Field::Owner),
+        category: text(Field::Category),
+        rationale: text(Field::Rationale),
+        tags: strs(&entity.tags),
+        open_notes: entity
+            .open_notes()
+            .map(|note| NoteRow { kind: note.kind, text: note.text.as_str().into() })
+            .collect(),
+        basis: Some(assessment.basis(id)),
+        derived_from: children(),
+        suspect: assessment.is_suspect(id),
+        shared: entity.kind.is_verifiable() && !entity.is_exclusive(),
+        custom: entity.custom.iter().map(|(name, value)| (name.as_str().into(), value.clone())).collect(),
+        ..EntityRow::default()
+    };
+    if entity.kind.is_verifiable() {
+        let members = assessment.members(id);
+        row.set = Some(assessment.tally(id).into());
+        row.members = Some(members.iter().map(|member| member_row(assessment, member)).collect());
+        row.evidence =
+            members.iter().filter(|member| member.owned).map(|member| evidence_row(assessment, member)).collect();
+        row.evidence.sort_by(|a, b| (&a.target, &a.name).cmp(&(&b.target, &b.name)));
+    }
+    match entity.kind {
+        Kind::Need => row.requirements = Some(children()),
+        Kind::TestMethod => (row.level, row.used_by) = (text(Field::Level), Some(children())),
+        Kind::Requirement => {
+            let standing = assessment.standing(id);
+            row.demanded_level = Some(model.demand(entity).map(|level| level.name.into()));
+            row.provided_level = Some(standing.provided.map(|level| level.name.into()));
+            (row.satisfies, row.refines) = (links(Relation::Satisfies), links(Relation::Refines));
+            row.implements = Some(strs(model.ids_of(model.implements(id))));
+            (row.method, row.modules) = (text(Field::Method), strs(&entity.modules));
+            (row.stale, row.pyramid_violation) = (assessment.tally(id).stale, standing.pyramid_violation);
+        }
+        Kind::Mitigation => {
+            row.r#type = Some(text(Field::Type));
+            (row.mitigates, row.implemented_by) = (links(Relation::Mitigates), links(Relation::ImplementedBy));
+        }
+        Kind::Risk => {
+            (row.hazard, row.hazardous_situation) = (text(Field::Hazard), text(Field::HazardousSituation));
+            (row.harm, row.residual) = (text(Field::Harm), text(Field::Residual));
+            (row.severity, row.likelihood) = (Some(text(Field::Severity)), Some(text(Field::Likelihood)));
+            row.residual_severity = Some(text(Field::ResidualSeverity));
+            row.residual_likelihood = Some(text(Field::ResidualLikelihood));
+            (row.mitigations, row.score) = (Some(children()), entity.initial_score(&model.policy));
+            row.residual_score = entity.residual_score(&model.policy).filter(|_| entity.has_residual_estimate());
+        }
+    }
+    row
+}
+
+pub fn member_row<'a>(assessment: &Assessment<'a>, member: &Member<'a>) -> MemberRow<'a> {
+    let reason = match member.state {
+        State::Quarantined => {
+            member.case.and_then(|id| assessment.attribution.decision(id).quarantine).map(|code| code.name())
+        }
+        State::Skipped => member.result.and_then(|result| result.reason()).map(|reason| reason.name()),
+        _ => None,
+    };
+    MemberRow {
+        case: member.key().map(Into::into),
+        target: member.target.into(),
+        selector: member.selector(assessment.model),
+        via: member.via,
+        state: member.state,
+        owned: member.owned,
+        level: Some(member.level.name.into()),
+        stale: member.stale,
+        flaky: member.flaky,
+        reason: reason.map(Into::into),
+        lane_hint: member.out_of_lane.then_some(OUT_OF_LANE.into()),
+    }
+}
+
+fn evidence_row<'a>(assessment: &Assessment<'a>, member: &Member<'a>) -> EvidenceRow<'a> {
+    let taint = || assessment.evidence.target(member.target)?.taints().next().map(|taint| taint.worst());
+    let failure = member
+        .result
+        .filter(|result| result.status.is_failure())
+        .or_else(|| (member.state == State::Error).then(taint)?);
+    let message =
+        failure.map(|result| first_line(result.message(), MESSAGE_LENGTH)).filter(|message| !message.is_empty());
+    EvidenceRow {
+        name: member.path.unwrap_or_default().into(),
+        status: member.state,
+        level: member.level.name.into(),
+        target: member.target.into(),
+        stale: member.stale,
+        message: message.map(Into::into),
+    }
+}

@@ -1,0 +1,131 @@
+//! The JSON report and the work queue.
+
+mod attribution;
+mod entity;
+pub mod wire;
+mod writer;
+
+use std::borrow::Cow;
+use std::io;
+
+pub use attribution::CaseRows;
+pub use entity::member_row;
+use indexmap::IndexMap;
+use tracelock_core::Assessment;
+use tracelock_core::findings::unknown_id;
+use tracelock_core::gaps::Gap;
+use tracelock_core::model::Kind;
+use wire::{GapRow, Inputs, LevelRow, LossRow, PolicySection, Str, Summary};
+pub use writer::{Object, write, write_rows};
+
+use crate::Sink;
+
+pub const SCHEMA: &str = "tracelock/report/v1";
+/// The format that [`SCHEMA`] extends.
+pub const ORIGINAL_SCHEMA: &str = "rules_requirements/report/v2";
+const OUT_OF_LANE: &str = "out of lane";
+
+/// The kinds in the order in which reports list them.
+pub(crate) const KINDS: [Kind; 5] = [Kind::Need, Kind::Requirement, Kind::Mitigation, Kind::Risk, Kind::TestMethod];
+
+pub(crate) fn strs<'a, S: AsRef<str> + ?Sized + 'a>(items: impl IntoIterator<Item = &'a S>) -> Vec<Str<'a>> {
+    items.into_iter().map(|item| Cow::Borrowed(item.as_ref())).collect()
+}
+
+/// Writes a [`wire::Report`], without ever holding it in memory.
+pub fn write_report(out: &mut Sink, assessment: &Assessment, gaps: &[Gap], title: &str) -> io::Result<()> {
+    let model = assessment.model;
+    let ids = |ids: Vec<_>| ids.into_iter().map(|id| model[id].id.as_str()).collect::<Vec<_>>();
+    let levels =
+        model.policy.levels.iter().map(|level| LevelRow { name: level.name.as_str().into(), rank: level.rank });
+    let cases: Vec<_> = assessment.evidence.cases().map(|(id, _)| id).collect();
+    let case_rows = CaseRows::new(&assessment.attribution);
+
+    let mut report = Object::new(out);
+    report.field("schema", &SCHEMA)?;
+    report.field("title", &title)?;
+    report.field("project", &model.project)?;
+    report.field("summary", &summary(assessment, gaps.len()))?;
+    report.field("attribution", &attribution::section(assessment))?;
+    report.rows("cases", &cases, |&id| case_rows.row(id))?;
+    report.field("levels", &levels.collect::<Vec<_>>())?;
+    for kind in KINDS {
+        let entities: Vec<_> = model.of_kind(kind).map(|(id, _)| id).collect();
+        report.rows(kind.section(), &entities, |&id| entity::row(assessment, id))?;
+    }
+    report.field("modules", &IndexMap::<_, _>::from_iter(assessment.modules()))?;
+    report.field("high_open_risks", &ids(assessment.high_open_risks().collect()))?;
+    report.field("pyramid_violations", &ids(assessment.pyramid_violations().collect()))?;
+    report
+        .field("unknown_evidence", &IndexMap::<_, _>::from_iter(assessment.cases_by_declared_id(&unknown_id::RULE)))?;
+    report.rows("gaps", &gaps.iter().collect::<Vec<_>>(), |gap| gap_row(gap))?;
+    report.field("policy", &policy(assessment))?;
+    report.field("inputs", &inputs(assessment))?;
+    report.finish()
+}
+
+pub fn write_queue(out: &mut Sink, gaps: &[Gap]) -> io::Result<()> {
+    write(out, &wire::Queue { queue: gaps.iter().filter(|gap| !gap.out_of_lane).map(gap_row).collect() })
+}
+
+pub fn summary(assessment: &Assessment, gaps: usize) -> Summary {
+    let mut summary = Summary { gaps, ..Summary::default() };
+    assessment.model.entities().for_each(|(id, entity)| summary.count_entity(entity.kind, assessment.verdict(id)));
+    for decision in assessment.evidence.cases().map(|(id, _)| assessment.attribution.decision(id)) {
+        summary.count_case(decision.owners().count(), decision.quarantine.is_some());
+    }
+    summary
+}
+
+fn gap_row<'a>(gap: &'a Gap) -> GapRow<'a> {
+    GapRow {
+        kind: gap.kind.into(),
+        entity: gap.entity.as_str().into(),
+        message: gap.message.as_str().into(),
+        route: gap.route,
+        demanded_level: gap.demanded.map(Into::into),
+        provided_level: gap.provided.map(Into::into),
+        lane_hint: gap.out_of_lane.then_some(OUT_OF_LANE.into()),
+    }
+}
+
+fn policy<'a>(assessment: &Assessment<'a>) -> PolicySection<'a> {
+    let (policy, options) = (&assessment.model.policy, assessment.attribution.options);
+    let rules = policy.rules.iter().map(|(&rule, severity)| (rule.into(), severity.map_or("off", |s| s.name()).into()));
+    PolicySection {
+        flaky: policy.flaky,
+        set_consistency: policy.set_consistency,
+        sharing: policy.sharing,
+        default_level: policy.default_level.as_str().into(),
+        default_provided_level: policy.default_provided_level.as_str().into(),
+        autonomous_max_level: policy.autonomous_max_level.as_str().into(),
+        pyramid_min_level: policy.pyramid_min_level.as_str().into(),
+        pyramid_cheap_levels: strs(&policy.pyramid_cheap_levels),
+        severities: strs(&policy.severities),
+        likelihoods: strs(&policy.likelihoods),
+        high_severities: strs(&policy.high_severities),
+        acceptable_risk_score: policy.acceptable_risk_score,
+        rules: rules.collect(),
+        fingerprint_ignore: strs(&policy.fingerprint_ignore),
+        current_build: options
+            .current_build
+            .iter()
+            .map(|(key, value)| (key.as_str().into(), value.as_str().into()))
+            .collect(),
+        strict: options.strict,
+    }
+}
+
+pub(crate) fn inputs<'a>(assessment: &Assessment<'a>) -> Inputs<'a> {
+    let evidence = assessment.evidence;
+    let losses = evidence.targets().iter().flat_map(|target| target.losses());
+    Inputs {
+        model_files: assessment.model.file_count,
+        evidence_files: evidence.files.len(),
+        passed_over: evidence.passed_over.len(),
+        texts_locked: assessment.attribution.lock.is_some_and(|lock| lock.content.texts.is_some()),
+        losses: losses
+            .map(|loss| LossRow { target: evidence.label(loss).into(), message: loss.summary().into() })
+            .collect(),
+    }
+}

@@ -1,0 +1,395 @@
+//! The JSON report's types. Their doc comments are the descriptions in its schema.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tracelock_core::attribute::Quarantine;
+use tracelock_core::evidence::{SkipReason, Status};
+use tracelock_core::findings::Severity;
+use tracelock_core::gaps::Route;
+use tracelock_core::members::{State, Via};
+use tracelock_core::model::NoteKind;
+use tracelock_core::policy::{Consistency, Flaky, Mode, Sharing};
+use tracelock_core::verdict::{Basis, Verdict};
+
+pub type Str<'a> = Cow<'a, str>;
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Declares JSON objects. A field marked `?` is left out while it is empty, null or false.
+macro_rules! objects {
+    ($($(#[$meta:meta])* pub struct $name:ident $(<$life:lifetime>)? { $($fields:tt)* })+) => {
+        $($crate::json::wire::objects!(@fields [$(#[$meta])*] $name [$(<$life>)?] [] $($fields)*);)+
+    };
+    (@fields $meta:tt $name:ident $life:tt [$($done:tt)*] $(#[$attr:meta])* $field:ident ?: $type:ty, $($rest:tt)*) => {
+        $crate::json::wire::objects!(@fields $meta $name $life [
+            $($done)* $(#[$attr])* #[serde(default, skip_serializing_if = "crate::json::wire::is_default")] pub $field: $type,
+        ] $($rest)*);
+    };
+    (@fields $meta:tt $name:ident $life:tt [$($done:tt)*] $(#[$attr:meta])* $field:ident : $type:ty, $($rest:tt)*) => {
+        $crate::json::wire::objects!(@fields $meta $name $life [$($done)* $(#[$attr])* pub $field: $type,] $($rest)*);
+    };
+    (@fields [$($meta:tt)*] $name:ident [$($life:tt)*] [$($done:tt)*]) => {
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        $($meta)*
+        pub struct $name $($life)* { $($done)* }
+    };
+}
+pub(crate) use objects;
+
+objects! {
+    /// What the evidence proves about a model. It keeps every key of `rules_requirements/report/v2`.
+    #[schemars(title = "tracelock/report/v1")]
+    pub struct Report<'a> {
+        schema: Str<'a>,
+        title: Str<'a>,
+        project: BTreeMap<String, serde_json::Value>,
+        summary: Summary,
+        attribution: AttributionSection<'a>,
+        cases: Vec<CaseRow<'a>>,
+        levels: Vec<LevelRow<'a>>,
+        user_needs: Vec<EntityRow<'a>>,
+        requirements: Vec<EntityRow<'a>>,
+        mitigations: Vec<EntityRow<'a>>,
+        risks: Vec<EntityRow<'a>>,
+        test_methods: Vec<EntityRow<'a>>,
+        modules: IndexMap<Str<'a>, Verdict>,
+        high_open_risks: Vec<Str<'a>>,
+        pyramid_violations: Vec<Str<'a>>,
+        /// The keys of the cases that name each undefined id.
+        unknown_evidence: IndexMap<Str<'a>, Vec<Str<'a>>>,
+        gaps: Vec<GapRow<'a>>,
+        policy?: Option<PolicySection<'a>>,
+        inputs?: Option<Inputs<'a>>,
+    }
+
+    #[derive(Default)]
+    pub struct Summary {
+        user_needs: usize,
+        user_needs_validated: usize,
+        requirements: usize,
+        requirements_verified: usize,
+        requirements_under_verified: usize,
+        requirements_partial: usize,
+        requirements_failed: usize,
+        requirements_unverified: usize,
+        requirements_incomplete: usize,
+        requirements_invalid: usize,
+        risks: usize,
+        risks_mitigated: usize,
+        mitigations: usize,
+        mitigations_verified: usize,
+        test_cases: usize,
+        test_cases_owned: usize,
+        test_cases_unowned: usize,
+        test_cases_quarantined: usize,
+        gaps: usize,
+        requirements_waived?: usize,
+        /// Owned cases that count for more than one entity.
+        test_cases_shared?: usize,
+    }
+
+    pub struct AttributionSection<'a> {
+        mode: Mode,
+        main_repo: Str<'a>,
+        variants: Vec<Vec<Str<'a>>>,
+        lock: Option<Str<'a>>,
+        lane: Option<Str<'a>>,
+        /// Every target that ran, is claimed or is locked.
+        targets: IndexMap<Str<'a>, TargetRow<'a>>,
+        quarantined: Vec<QuarantineRow<'a>>,
+        issues: Vec<IssueRow<'a>>,
+        granularity: Granularity,
+    }
+
+    #[derive(Default)]
+    pub struct TargetRow<'a> {
+        cases: usize,
+        owned: usize,
+        quarantined: usize,
+        owners: Vec<Str<'a>>,
+        /// `[target]` is its only case.
+        synthetic: bool,
+        ran: bool,
+        /// Why none of its results can be trusted.
+        tainted?: Option<Str<'a>>,
+        in_lane?: Option<bool>,
+    }
+
+    pub struct QuarantineRow<'a> {
+        case: Str<'a>,
+        code: Quarantine,
+        entities: Vec<Str<'a>>,
+        declared: Vec<Str<'a>>,
+        claims: Vec<ClaimRow<'a>>,
+        detail: Str<'a>,
+    }
+
+    pub struct ClaimRow<'a> {
+        entity: Str<'a>,
+        selector: Str<'a>,
+        location?: Option<Str<'a>>,
+    }
+
+    pub struct IssueRow<'a> {
+        code: Str<'a>,
+        severity: Severity,
+        message: Str<'a>,
+        case?: Option<Str<'a>>,
+        entities?: Vec<Str<'a>>,
+        declared?: Vec<Str<'a>>,
+        target?: Option<Str<'a>>,
+    }
+
+    /// How the owned members came to their sets.
+    #[derive(Default)]
+    pub struct Granularity {
+        owned_by_literal: usize,
+        owned_by_pattern: usize,
+        owned_by_whole: usize,
+        owned_by_tag: usize,
+        coarse_claims: usize,
+    }
+
+    pub struct CaseRow<'a> {
+        /// `<target>#<path>`
+        case: Str<'a>,
+        target: Str<'a>,
+        path: Str<'a>,
+        /// Null if the case is unowned, quarantined or shared.
+        owner: Option<Str<'a>>,
+        via: Option<Via>,
+        /// As reported; a taint on its target does not change it.
+        status: Status,
+        level?: Option<Str<'a>>,
+        declared: Vec<Str<'a>>,
+        quarantine?: Option<Quarantine>,
+        file?: Option<Str<'a>>,
+        synthetic?: bool,
+        flaky?: bool,
+        duplicate?: bool,
+        /// The entities that a shared case counts for.
+        owners?: Vec<Str<'a>>,
+        /// The builds that it ran on: each stamp's values.
+        artifacts?: BTreeMap<Str<'a>, Vec<Str<'a>>>,
+        reason?: Option<SkipReason>,
+        /// Its path has another owner in another suite of the same report, which is another test.
+        distinct?: bool,
+    }
+
+    pub struct LevelRow<'a> {
+        name: Str<'a>,
+        rank: Option<u32>,
+    }
+
+    pub struct NoteRow<'a> {
+        kind: NoteKind,
+        text: Str<'a>,
+    }
+
+    pub struct SetRow {
+        /// Every expected case is there and ran. A complete set may have failures.
+        complete: bool,
+        members: u32,
+        passed: u32,
+        failed: u32,
+        error: u32,
+        skipped: u32,
+        missing: u32,
+        not_run: u32,
+        moved: u32,
+        quarantined: u32,
+    }
+
+    pub struct MemberRow<'a> {
+        /// Null for a pattern or a whole target that picked nothing.
+        case: Option<Str<'a>>,
+        target: Str<'a>,
+        selector: Str<'a>,
+        via: Via,
+        state: State,
+        owned: bool,
+        level?: Option<Str<'a>>,
+        stale?: bool,
+        flaky?: bool,
+        reason?: Option<Str<'a>>,
+        lane_hint?: Option<Str<'a>>,
+    }
+
+    pub struct EvidenceRow<'a> {
+        name: Str<'a>,
+        status: State,
+        level: Str<'a>,
+        target: Str<'a>,
+        stale?: bool,
+        /// The first line of a failure's message.
+        message?: Option<Str<'a>>,
+    }
+
+    pub struct GapRow<'a> {
+        kind: Str<'a>,
+        /// An id, a target or a case key.
+        entity: Str<'a>,
+        message: Str<'a>,
+        route: Route,
+        demanded_level?: Option<Str<'a>>,
+        provided_level?: Option<Str<'a>>,
+        lane_hint?: Option<Str<'a>>,
+    }
+
+    /// The rules that the verdicts were reached under.
+    pub struct PolicySection<'a> {
+        flaky: Flaky,
+        set_consistency: Consistency,
+        /// Null leaves it to each entity's format.
+        sharing: Option<Sharing>,
+        default_level: Str<'a>,
+        default_provided_level: Str<'a>,
+        autonomous_max_level: Str<'a>,
+        pyramid_min_level: Str<'a>,
+        pyramid_cheap_levels: Vec<Str<'a>>,
+        severities: Vec<Str<'a>>,
+        likelihoods: Vec<Str<'a>>,
+        high_severities: Vec<Str<'a>>,
+        acceptable_risk_score: Option<i64>,
+        /// The severities that `config.rules` sets.
+        rules: BTreeMap<Str<'a>, Str<'a>>,
+        fingerprint_ignore: Vec<Str<'a>>,
+        current_build: BTreeMap<Str<'a>, Str<'a>>,
+        strict: bool,
+    }
+
+    /// What was read.
+    pub struct Inputs<'a> {
+        model_files: usize,
+        evidence_files: usize,
+        /// Files among the results that hold no tests.
+        passed_over: usize,
+        /// The lock has fingerprints, so a rewording would show.
+        texts_locked: bool,
+        /// Files that could not be read, and runs that broke off.
+        losses: Vec<LossRow<'a>>,
+    }
+
+    pub struct LossRow<'a> {
+        target: Str<'a>,
+        message: Str<'a>,
+    }
+
+    /// An entity of any kind. Each kind has the common fields, and then its own.
+    #[derive(Default)]
+    pub struct EntityRow<'a> {
+        id: Str<'a>,
+        title: Str<'a>,
+        /// The verdict. A need is VALIDATED or UNVALIDATED and a risk MITIGATED or OPEN, where others are VERIFIED or UNVERIFIED.
+        status: Str<'a>,
+        description?: Option<Str<'a>>,
+        /// The `status` in the model.
+        lifecycle?: Option<Str<'a>>,
+        owner?: Option<Str<'a>>,
+        category?: Option<Str<'a>>,
+        rationale?: Option<Str<'a>>,
+        tags?: Vec<Str<'a>>,
+        open_notes?: Vec<NoteRow<'a>>,
+        basis: Option<Basis>,
+        derived_from?: Vec<Str<'a>>,
+        set?: Option<SetRow>,
+        members?: Option<Vec<MemberRow<'a>>>,
+        /// The owned members.
+        evidence?: Vec<EvidenceRow<'a>>,
+        requirements?: Option<Vec<Str<'a>>>,
+        level?: Option<Str<'a>>,
+        used_by?: Option<Vec<Str<'a>>>,
+        demanded_level?: Option<Option<Str<'a>>>,
+        provided_level?: Option<Option<Str<'a>>>,
+        satisfies?: Option<Vec<Str<'a>>>,
+        refines?: Option<Vec<Str<'a>>>,
+        implements?: Option<Vec<Str<'a>>>,
+        method?: Option<Str<'a>>,
+        modules?: Vec<Str<'a>>,
+        stale?: bool,
+        pyramid_violation?: bool,
+        r#type?: Option<Option<Str<'a>>>,
+        mitigates?: Option<Vec<Str<'a>>>,
+        implemented_by?: Option<Vec<Str<'a>>>,
+        hazard?: Option<Str<'a>>,
+        hazardous_situation?: Option<Str<'a>>,
+        harm?: Option<Str<'a>>,
+        residual?: Option<Str<'a>>,
+        severity?: Option<Option<Str<'a>>>,
+        likelihood?: Option<Option<Str<'a>>>,
+        residual_severity?: Option<Option<Str<'a>>>,
+        residual_likelihood?: Option<Option<Str<'a>>>,
+        mitigations?: Option<Vec<Str<'a>>>,
+        score?: Option<i64>,
+        residual_score?: Option<i64>,
+        /// Its text has changed since it was locked.
+        suspect?: bool,
+        /// Its cases may count for others too.
+        shared?: bool,
+        custom?: BTreeMap<Str<'a>, serde_json::Value>,
+    }
+}
+
+/// The gaps that can be worked on in this lane.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Queue<'a> {
+    pub queue: Vec<GapRow<'a>>,
+}
+
+impl Summary {
+    pub fn count_entity(&mut self, kind: tracelock_core::model::Kind, verdict: Verdict) {
+        use tracelock_core::model::Kind;
+        let (all, alike) = match kind {
+            Kind::Need => (&mut self.user_needs, &mut self.user_needs_validated),
+            Kind::Risk => (&mut self.risks, &mut self.risks_mitigated),
+            Kind::Mitigation => (&mut self.mitigations, &mut self.mitigations_verified),
+            Kind::TestMethod => return,
+            Kind::Requirement => (
+                &mut self.requirements,
+                match verdict {
+                    Verdict::Invalid => &mut self.requirements_invalid,
+                    Verdict::Failed => &mut self.requirements_failed,
+                    Verdict::Unverified => &mut self.requirements_unverified,
+                    Verdict::Incomplete => &mut self.requirements_incomplete,
+                    Verdict::Partial => &mut self.requirements_partial,
+                    Verdict::UnderVerified => &mut self.requirements_under_verified,
+                    Verdict::Waived => &mut self.requirements_waived,
+                    Verdict::Verified => &mut self.requirements_verified,
+                },
+            ),
+        };
+        *all += 1;
+        *alike += usize::from(kind == Kind::Requirement || verdict == Verdict::Verified);
+    }
+
+    pub fn count_case(&mut self, owners: usize, quarantined: bool) {
+        self.test_cases += 1;
+        self.test_cases_quarantined += usize::from(quarantined);
+        self.test_cases_unowned += usize::from(!quarantined && owners == 0);
+        self.test_cases_owned += usize::from(owners > 0);
+        self.test_cases_shared += usize::from(owners > 1);
+    }
+}
+
+impl From<&tracelock_core::verdict::Tally<'_>> for SetRow {
+    fn from(tally: &tracelock_core::verdict::Tally) -> Self {
+        Self {
+            complete: tally.is_complete(),
+            members: tally.members,
+            passed: tally.count(State::Passed),
+            failed: tally.count(State::Failed),
+            error: tally.count(State::Error),
+            skipped: tally.count(State::Skipped),
+            missing: tally.count(State::Missing),
+            not_run: tally.count(State::NotRun),
+            moved: tally.count(State::Moved),
+            quarantined: tally.count(State::Quarantined),
+        }
+    }
+}

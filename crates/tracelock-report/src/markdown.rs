@@ -1,0 +1,134 @@
+//! The report as Markdown, for reviews and job summaries.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use tracelock_core::Assessment;
+use tracelock_core::gaps::Gap;
+use tracelock_core::members::{Member, State};
+use tracelock_core::model::{EntityId, Field, Kind};
+use tracelock_core::text::{first_line, listed};
+
+use crate::terminal::{evidence_line, model_line, safe, summary_line};
+
+/// `text` as it would be read: on one line, with nothing that Markdown, HTML or a table would act on.
+fn escape(text: &str) -> Cow<'_, str> {
+    let is_markup = |c: char| "\\`*_[]<>|&~$".contains(c);
+    if !text.contains(|c: char| is_markup(c) || c.is_control() || !c.is_ascii()) {
+        return Cow::Borrowed(text);
+    }
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let chars: Vec<char> = safe(&line).chars().collect();
+    // An underscore inside a word starts no emphasis, and test names are full of them.
+    let is_inside_word =
+        |at: usize| at > 0 && chars[at - 1].is_alphanumeric() && chars.get(at + 1).is_some_and(|c| c.is_alphanumeric());
+    let escaped = chars.iter().enumerate().flat_map(|(at, &c)| {
+        (is_markup(c) && !(c == '_' && is_inside_word(at))).then_some('\\').into_iter().chain([c])
+    });
+    Cow::Owned(escaped.collect())
+}
+
+/// Writes nothing if there is no row.
+fn table<'c, const N: usize>(
+    out: &mut dyn Write,
+    heading: &str,
+    columns: [&str; N],
+    rows: impl Iterator<Item = [Cow<'c, str>; N]>,
+) -> io::Result<()> {
+    for (index, row) in rows.enumerate() {
+        if index == 0 {
+            writeln!(out, "\n## {heading}\n\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(N))?;
+        }
+        row.iter().try_for_each(|cell| write!(out, "| {} ", escape(cell)))?;
+        writeln!(out, "|")?;
+    }
+    Ok(())
+}
+
+pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: &str) -> io::Result<()> {
+    let (model, attribution) = (assessment.model, &assessment.attribution);
+    writeln!(out, "# {}\n\n{}.\n", escape(title), summary_line(assessment, gaps.len()))?;
+    writeln!(out, "- Model: {}\n- Evidence: {}", model_line(model), evidence_line(assessment.evidence))?;
+    writeln!(out, "- Lock: {}", attribution.lock.map_or("none".into(), |lock| escape(&lock.source.path)))?;
+    if let Some(lane) = &attribution.options.lane.name {
+        writeln!(out, "- Lane: {}", escape(lane))?;
+    }
+
+    let ids = |kind| model.of_kind(kind).map(|(id, _)| id);
+    let name = |id: EntityId| Cow::from(model[id].id.as_str());
+    let text = |id: EntityId, field| Cow::from(model[id].text(field).unwrap_or_default());
+    let status = |id| Cow::from(assessment.status(id));
+    let children = |id| Cow::from(model.ids_of(model.children(id)).collect::<Vec<_>>().join(", "));
+    let passed = |id| match assessment.tally(id) {
+        set if set.members == 0 => Cow::from(""),
+        set => format!("{} of {}", set.count(State::Passed), set.members).into(),
+    };
+    let score = |score: Option<i64>| Cow::from(score.map(|score| score.to_string()).unwrap_or_default());
+
+    let rows = gaps.iter().map(|gap| {
+        let route = if gap.out_of_lane { "out of lane" } else { gap.route.name() };
+        [gap.kind, &gap.entity, &gap.message, route].map(Cow::from)
+    });
+    table(out, "Gaps", ["Kind", "About", "What", "Route"], rows)?;
+    let rows = ids(Kind::Requirement).map(|id| {
+        let [demanded, provided] = [model.demand(&model[id]), assessment.standing(id).provided]
+            .map(|level| level.map_or("", |level| level.name).into());
+        let parents = model[id].links.iter().map(|link| link.to.as_str()).chain(model.ids_of(model.implements(id)));
+        let parents = parents.collect::<Vec<_>>().join(", ").into();
+        [name(id), text(id, Field::Title), status(id), passed(id), demanded, provided, parents, text(id, Field::Status)]
+    });
+    table(
+        out,
+        "Requirements",
+        ["Id", "Title", "Verdict", "Passed", "Demands", "Provides", "Traces to", "Status"],
+        rows,
+    )?;
+    for (kind, heading) in [(Kind::Need, "User needs"), (Kind::Mitigation, "Mitigations")] {
+        let rows = ids(kind).map(|id| [name(id), text(id, Field::Title), status(id), passed(id), children(id)]);
+        table(out, heading, ["Id", "Title", "Verdict", "Passed", "Requirements"], rows)?;
+    }
+    let rows = ids(Kind::Risk).map(|id| {
+        let [before, after] =
+            [model[id].initial_score(&model.policy), model[id].residual_score(&model.policy)].map(score);
+        [
+            name(id),
+            text(id, Field::Title),
+            status(id),
+            text(id, Field::Severity),
+            text(id, Field::Likelihood),
+            before,
+            after,
+            children(id),
+        ]
+    });
+    table(
+        out,
+        "Risks",
+        ["Id", "Title", "Verdict", "Severity", "Likelihood", "Score", "Residual score", "Mitigations"],
+        rows,
+    )?;
+    let rows = ids(Kind::TestMethod)
+        .map(|id| [name(id), text(id, Field::Title), status(id), text(id, Field::Level), children(id)]);
+    table(out, "Test methods", ["Id", "Title", "Verdict", "Level", "Requirements"], rows)?;
+    let rows = assessment.modules().into_iter().map(|(module, verdict)| [module, verdict.name()].map(Cow::from));
+    table(out, "Modules", ["Module", "Verdict"], rows)?;
+    let rows = model.entities().flat_map(|(id, _)| {
+        assessment.members(id).into_iter().map(move |member| {
+            [
+                name(id),
+                member.describe(model).into(),
+                member.state.name().into(),
+                member.level.name.into(),
+                remarks(&member).into(),
+            ]
+        })
+    });
+    table(out, "Evidence", ["Entity", "Case", "State", "Level", "Remarks"], rows)
+}
+
+fn remarks(member: &Member) -> String {
+    let marks = [(member.stale, "stale"), (member.flaky, "flaky"), (member.out_of_lane, "out of lane")];
+    let reason = member.result.and_then(|result| result.reason()).map(|reason| reason.name());
+    let message = member.result.map(|result| first_line(result.message(), 300)).filter(|message| !message.is_empty());
+    listed(marks.into_iter().filter_map(|(set, mark)| set.then_some(mark)).chain(reason).chain(message))
+}

@@ -1,0 +1,97 @@
+//! What a run read, so that nothing is dropped in silence.
+
+use std::io::{self, Write};
+
+use jiff::Timestamp;
+use tracelock_core::Assessment;
+use tracelock_core::evidence::{Evidence, Stamp};
+use tracelock_core::model::Model;
+use tracelock_core::text::{counted, listed};
+
+use super::{BAD, BOLD, WARN, safe};
+use crate::json::KINDS;
+
+/// `3 files: 2 user needs, 7 requirements`.
+pub fn model_line(model: &Model) -> String {
+    let counts = KINDS.map(|kind| (kind, model.of_kind(kind).count()));
+    let present = counts.iter().filter(|(kind, count)| *count > 0 || *kind == tracelock_core::model::Kind::Requirement);
+    format!(
+        "{}: {}",
+        counted(model.file_count, "file"),
+        listed(present.map(|(kind, count)| counted(*count, kind.noun())))
+    )
+}
+
+/// `5 files: 18 cases in 5 targets`.
+pub fn evidence_line(evidence: &Evidence) -> String {
+    let (files, cases) = (counted(evidence.files.len(), "file"), counted(evidence.case_count(), "case"));
+    let line = format!("{files}: {cases} in {}", counted(evidence.targets().len(), "target"));
+    match evidence.passed_over.len() {
+        0 => line,
+        count => format!("{line}; {} passed over", counted(count, "file")),
+    }
+}
+
+pub(crate) fn day(time: Timestamp) -> String {
+    time.strftime("%Y-%m-%d").to_string()
+}
+
+fn stamps<'s>(stamps: impl IntoIterator<Item = &'s Stamp>) -> String {
+    listed(stamps.into_iter().map(|(key, value)| format!("{key}={value}")))
+}
+
+/// The inputs of a gate. Files are named one by one if there are at most `limit`.
+pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock: bool, limit: usize) -> io::Result<()> {
+    let (evidence, options) = (assessment.evidence, assessment.attribution.options);
+    let mut line = |name: &str, text: &str| writeln!(out, "{BOLD}{name:9}{BOLD:#}{}", safe(text));
+    line("model", &model_line(assessment.model))?;
+    let dates = || evidence.files.iter().filter_map(|file| file.date);
+    let dated = match dates().min().map(day).zip(dates().max().map(day)) {
+        Some((first, last)) if first == last => format!("; dated {first}"),
+        Some((first, last)) => format!("; dated {first} to {last}"),
+        None => String::new(),
+    };
+    line("evidence", &format!("{}{dated}", evidence_line(evidence)))?;
+    if evidence.files.len() + evidence.passed_over.len() <= limit {
+        for file in &evidence.files {
+            line("", &format!("  {:10}  {}", file.date.map(day).unwrap_or_default(), file.path))?;
+        }
+        evidence.passed_over.iter().try_for_each(|path| line("", &format!("  no tests    {path}")))?;
+    }
+    let builds = Some(stamps(evidence.stamps()))
+        .filter(|list| !list.is_empty())
+        .unwrap_or_else(|| "no result is stamped".into());
+    match stamps(&options.current_build).as_str() {
+        "" => line("builds", &builds)?,
+        current => line("builds", &format!("{builds}; the current one is {current}"))?,
+    }
+    if options.lane.is_set() {
+        let targets = options.lane.targets.as_ref().map(|targets| counted(targets.len(), "target"));
+        line("lane", &listed(options.lane.name.iter().chain(&targets)))?;
+    }
+    let lock = match assessment.attribution.lock {
+        Some(lock) => {
+            let texts = match &lock.content.texts {
+                Some(texts) => counted(texts.len(), "text"),
+                None => "no fingerprints, so a rewording goes unnoticed until it is locked again".into(),
+            };
+            format!("{}: {}, {texts}", lock.source.path, counted(lock.content.case_count(), "case"))
+        }
+        None if demands_lock => "none, so a rewording goes unnoticed".into(),
+        None => "not checked (--no-lock), so a deleted test or a rewording goes unnoticed".into(),
+    };
+    line("lock", &lock)
+}
+
+/// What readers passed over and, if `with_losses`, what they could not read.
+pub fn write_evidence_problems(out: &mut dyn Write, evidence: &Evidence, with_losses: bool) -> io::Result<()> {
+    for remark in evidence.files.iter().flat_map(|file| &file.remarks) {
+        writeln!(out, "{WARN}warning{WARN:#}: {}", safe(remark))?;
+    }
+    for loss in evidence.targets().iter().filter(|_| with_losses).flat_map(|target| target.losses()) {
+        let (message, file) = (loss.worst().message(), &evidence[loss.worst().report].path);
+        let place = if message.starts_with(file) { String::new() } else { format!("{file}: ") };
+        writeln!(out, "{BAD}unreadable{BAD:#}: {}{}", safe(&place), safe(message))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,162 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use tracelock_core::evidence::Stamp;
+use tracelock_evidence::formats::{self, FORMATS, Format};
+use tracelock_project::{LockChoice, Request};
+
+use crate::exit::Failure;
+
+/// A group of flags that adds to what is loaded.
+pub trait Flags {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure>;
+}
+
+#[derive(Args)]
+pub struct ModelArgs {
+    /// Model files or directories [default: `model` in tracelock.toml, else requirements]
+    #[arg(short, long, alias = "requirements", value_name = "PATH", num_args = 1..)]
+    model: Vec<PathBuf>,
+}
+
+impl Flags for ModelArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        request.model.extend_from_slice(&self.model);
+        Ok(())
+    }
+}
+
+fn format_parser() -> impl TypedValueParser<Value = &'static dyn Format> {
+    PossibleValuesParser::new(FORMATS.iter().map(|format| format.name()))
+        .try_map(|name| formats::named(&name).ok_or("no such format"))
+}
+
+#[derive(Args)]
+pub struct EvidenceArgs {
+    /// Result files, directories or globs [default: `evidence` in tracelock.toml, else bazel-testlogs]
+    #[arg(long, alias = "junit", value_name = "PATH", num_args = 1..)]
+    pub evidence: Vec<PathBuf>,
+
+    /// Read named files as this format, and from directories only files in it; may be repeated
+    #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
+    evidence_format: Vec<&'static dyn Format>,
+}
+
+impl Flags for EvidenceArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        request.evidence.extend_from_slice(&self.evidence);
+        request.formats.extend_from_slice(&self.evidence_format);
+        Ok(())
+    }
+}
+
+/// For the commands whose `--format` is about their input.
+#[derive(Args)]
+pub struct InputFormatArgs {
+    /// The same as --evidence-format
+    #[arg(long, value_name = "FORMAT", value_parser = format_parser(), hide_possible_values = true)]
+    format: Vec<&'static dyn Format>,
+}
+
+impl Flags for InputFormatArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        request.formats.extend_from_slice(&self.format);
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct LockPathArgs {
+    /// The lock [default: `config.sets_lock`]
+    #[arg(long, value_name = "PATH")]
+    sets_lock: Option<PathBuf>,
+}
+
+impl Flags for LockPathArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        request.lock = self.sets_lock.clone().map_or(LockChoice::Configured, LockChoice::Path);
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct LockArgs {
+    #[command(flatten)]
+    path: LockPathArgs,
+
+    /// Read no lock; a deleted test or a reworded requirement then goes unnoticed
+    #[arg(long, conflicts_with = "sets_lock")]
+    pub no_lock: bool,
+}
+
+impl Flags for LockArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        self.path.add_to(request)?;
+        if self.no_lock {
+            request.lock = LockChoice::None;
+        }
+        Ok(())
+    }
+}
+
+/// All that verdicts are reached from.
+#[derive(Args)]
+#[command(next_help_heading = "Inputs")]
+pub struct AssessArgs {
+    #[command(flatten)]
+    model: ModelArgs,
+
+    #[command(flatten)]
+    evidence: EvidenceArgs,
+
+    #[command(flatten)]
+    pub lock: LockArgs,
+
+    /// Treat warnings as errors
+    #[arg(long)]
+    strict: bool,
+
+    /// A stamp of the build under test; a pass stamped otherwise is stale. May be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = stamp)]
+    current_build: Vec<Stamp>,
+
+    /// The name of the lane that these results come from
+    #[arg(long, value_name = "NAME")]
+    lane: Option<String>,
+
+    /// A file with the targets that this lane runs, one on each line
+    #[arg(long, value_name = "FILE")]
+    lane_targets: Option<PathBuf>,
+}
+
+fn stamp(text: &str) -> Result<Stamp, &'static str> {
+    match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+        Some((key, value)) if !key.is_empty() && !value.is_empty() => Ok((key.into(), value.into())),
+        _ => Err("write KEY=VALUE, such as firmware=1.4.0"),
+    }
+}
+
+impl Flags for AssessArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        [&self.model as &dyn Flags, &self.evidence, &self.lock].iter().try_for_each(|flags| flags.add_to(request))?;
+        let mut build = self.current_build.clone();
+        build.sort();
+        build.dedup();
+        if let Some(pair) = build.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(Failure::Usage(format!("--current-build gives `{}` two values; keep one", pair[0].0)));
+        }
+        (request.current_build, request.strict) = (build, self.strict);
+        (request.lane, request.lane_targets) =
+            (self.lane.clone().filter(|name| !name.is_empty()), self.lane_targets.clone());
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
+}

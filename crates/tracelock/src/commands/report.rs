@@ -1,0 +1,210 @@
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use tracelock_core::Assessment;
+use tracelock_core::gaps::Gap;
+use tracelock_core::model::Kind;
+use tracelock_core::text::{counted, listed};
+use tracelock_core::verdict::Verdict;
+use tracelock_project::Need;
+use tracelock_report::terminal::{self, BAD, WARN, safe};
+use tracelock_report::{json, markdown};
+
+use super::{Context, keep, note_reading};
+use crate::args::{AssessArgs, InputFormatArgs};
+use crate::console;
+use crate::exit::{Exit, Failure};
+
+/// Show every verdict and gap, on the terminal or as JSON or Markdown
+///
+/// A report exits 0 whatever the verdicts, unless --fail-on says otherwise. For CI, use `gate`.
+#[derive(clap::Args)]
+pub struct Report {
+    /// Exit 1 on this or worse
+    #[arg(long, value_enum, default_value = "none")]
+    fail_on: FailOn,
+
+    /// What to do about a requirement that has expensive tests but no cheap one
+    #[arg(long, value_enum, default_value = "warn")]
+    pyramid_policy: PyramidPolicy,
+
+    /// Whether a quarantined case makes the command exit 3
+    #[arg(long, value_enum, default_value = "fail")]
+    on_attribution_error: OnAttributionError,
+
+    #[command(flatten)]
+    outputs: Outputs,
+
+    #[command(flatten)]
+    inputs: AssessArgs,
+
+    #[command(flatten)]
+    format: InputFormatArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+enum FailOn {
+    None,
+    /// An entity is FAILED or INVALID
+    Failed,
+    /// A requirement is UNVERIFIED or INCOMPLETE
+    Unverified,
+    /// There is any gap
+    Gaps,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum PyramidPolicy {
+    Off,
+    Warn,
+    Error,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum OnAttributionError {
+    Fail,
+    Warn,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub struct Outputs {
+    /// Write the JSON report; `-` is standard output
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
+    json: Option<PathBuf>,
+
+    /// Write the Markdown report; `-` is standard output
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
+    md: Option<PathBuf>,
+
+    /// Write the report that the extension, .json or .md, calls for; may be repeated
+    #[arg(long, value_name = "PATH")]
+    out: Vec<PathBuf>,
+
+    /// Write the gaps that can be worked on in this lane, as JSON
+    #[arg(long, value_name = "PATH")]
+    queue_out: Option<PathBuf>,
+
+    /// The report's title [default: the project's name]
+    #[arg(long)]
+    title: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Rendering {
+    Json,
+    Markdown,
+    Queue,
+}
+
+pub struct Planned<'o> {
+    files: Vec<(&'o Path, Rendering)>,
+    title: Option<&'o str>,
+}
+
+impl Outputs {
+    /// Checked before any work is done.
+    pub fn planned(&self) -> Result<Planned<'_>, Failure> {
+        let named =
+            [(&self.json, Rendering::Json), (&self.md, Rendering::Markdown), (&self.queue_out, Rendering::Queue)];
+        let mut files: Vec<_> =
+            named.into_iter().filter_map(|(path, rendering)| Some((path.as_deref()?, rendering))).collect();
+        for path in &self.out {
+            let rendering =
+                match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+                    Some("json") => Rendering::Json,
+                    Some("md" | "markdown") => Rendering::Markdown,
+                    _ => return Err(Failure::Usage(format!("--out {} must end in .json or .md", path.display()))),
+                };
+            files.push((path, rendering));
+        }
+        match files.iter().enumerate().find(|(at, (path, _))| files[..*at].iter().any(|(other, _)| other == path)) {
+            Some((_, (path, _))) => {
+                Err(Failure::Usage(format!("two outputs go to {}; give each its own path", path.display())))
+            }
+            None => Ok(Planned { files, title: self.title.as_deref() }),
+        }
+    }
+}
+
+impl Planned<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    pub fn use_standard_output(&self) -> bool {
+        self.files.iter().any(|(path, _)| console::is_standard_output(path))
+    }
+
+    pub fn write(&self, assessment: &Assessment, gaps: &[Gap]) -> Result<(), Failure> {
+        let title = tracelock_report::title(assessment.model, self.title);
+        if self.is_empty() {
+            return console::text(|out| terminal::write_report(out, assessment, gaps, &title));
+        }
+        self.files.iter().try_for_each(|(path, rendering)| {
+            console::data_to(path, |out| match rendering {
+                Rendering::Json => json::write_report(out, assessment, gaps, &title),
+                Rendering::Markdown => markdown::write(out, assessment, gaps, &title),
+                Rendering::Queue => json::write_queue(out, gaps),
+            })
+        })
+    }
+}
+
+impl Report {
+    pub fn run(self, context: &Context) -> Result<Exit, Failure> {
+        let outputs = self.outputs.planned()?;
+        let loaded = context.load(&[&self.inputs, &self.format], Need::EvidenceIfAny)?;
+        loaded.require_valid_lock()?;
+        let assessment = keep(loaded.assess());
+        let gaps = keep(assessment.gaps());
+        outputs.write(assessment, gaps)?;
+
+        let quarantined = assessment.attribution.quarantined().count();
+        let stops_on_quarantine = self.on_attribution_error == OnAttributionError::Fail;
+        let pyramid = listed(assessment.pyramid_violations().map(|id| &loaded.model[id].id));
+        let stops_on_pyramid = self.pyramid_policy == PyramidPolicy::Error;
+        let trips = self.trips(assessment, gaps);
+        note_reading(loaded, &assessment.issues)?;
+        console::notes(|out| {
+            let mut note = |is_error: bool, text: String| {
+                let (style, severity) = if is_error { (BAD, "error") } else { (WARN, "warning") };
+                writeln!(out, "{style}{severity}{style:#}: {}", safe(&text))
+            };
+            for (decided, code) in assessment.attribution.quarantined().take(console::FINDINGS_SHOWN) {
+                let (why, fix) = assessment.attribution.explain_quarantine(decided.id);
+                note(
+                    stops_on_quarantine,
+                    format!("[{code}] {} is quarantined: {why}; {fix}", loaded.evidence.key(decided.case)),
+                )?;
+            }
+            if quarantined > console::FINDINGS_SHOWN {
+                note(stops_on_quarantine, format!("{} quarantined in all", counted(quarantined, "case")))?;
+            }
+            if !pyramid.is_empty() && self.pyramid_policy != PyramidPolicy::Off {
+                note(stops_on_pyramid, format!("[pyramid] these have no pass at a cheap level: {pyramid}"))?;
+            }
+            trips.into_iter().try_for_each(|why| note(true, format!("--fail-on: {why}")))?;
+            writeln!(out, "{}", terminal::summary_line(assessment, gaps.len()))
+        })?;
+
+        if quarantined > 0 && stops_on_quarantine {
+            return Ok(Exit::Quarantined);
+        }
+        let has_error = assessment.issues.iter().any(|issue| issue.is_error());
+        Ok(Exit::failed_if(has_error || (stops_on_pyramid && !pyramid.is_empty()) || trips.is_some()))
+    }
+
+    fn trips(&self, assessment: &Assessment, gaps: &[Gap]) -> Option<&'static str> {
+        let verdicts = || assessment.model.entities().map(|(id, entity)| (entity.kind, assessment.verdict(id)));
+        let is_open =
+            |(kind, verdict)| kind == Kind::Requirement && matches!(verdict, Verdict::Unverified | Verdict::Incomplete);
+        if self.fail_on >= FailOn::Failed && verdicts().any(|(_, verdict)| verdict.is_failure()) {
+            Some("an entity is FAILED or INVALID")
+        } else if self.fail_on >= FailOn::Unverified && verdicts().any(is_open) {
+            Some("a requirement is UNVERIFIED or INCOMPLETE")
+        } else {
+            (self.fail_on == FailOn::Gaps && !gaps.is_empty()).then_some("there are gaps")
+        }
+    }
+}
