@@ -20,9 +20,17 @@ pub fn split(key: &str) -> Option<(&str, &str)> {
 
 /// The path of a case. Ids that `[rr:…]` tags in `name` declare are added to `declared`.
 pub fn path(classname: &str, name: &str, declare: impl FnMut(&str)) -> Box<str> {
-    let name = without_tags(name, declare);
-    let (classname, name) = (nfc(classname.trim()), nfc(name.trim()));
-    match (classname.as_ref(), name.as_ref()) {
+    joined(&nfc(classname.trim()), &nfc(without_tags(name, declare).trim()))
+}
+
+/// The path of a case whose names are so plain, as nearly all are, that nothing has to be done to them.
+pub fn plain_path(classname: &str, name: &str) -> Option<Box<str>> {
+    let is_plain = |text: &str| text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'Z' | b'\\'..=b'~'));
+    (is_plain(classname) && is_plain(name)).then(|| joined(classname.trim_ascii(), name.trim_ascii()))
+}
+
+fn joined(classname: &str, name: &str) -> Box<str> {
+    match (classname, name) {
         ("", "") => UNNAMED.into(),
         ("", name) => name.into(),
         (classname, name) => [classname, "::", name].concat().into(),

@@ -8,22 +8,43 @@ use std::sync::{Arc, OnceLock};
 pub struct SourceFile {
     pub path: Arc<str>,
     pub text: String,
-    line_starts: OnceLock<Vec<usize>>,
+    lines: OnceLock<Lines>,
+}
+
+#[derive(Debug)]
+struct Lines {
+    starts: Vec<u32>,
+    /// The bytes that go on with a character, and so take no column.
+    continuations: Vec<u32>,
 }
 
 impl SourceFile {
     pub fn new(path: &str, text: String) -> Self {
-        Self { path: path.into(), text, line_starts: OnceLock::new() }
+        Self { path: path.into(), text, lines: OnceLock::new() }
+    }
+
+    /// Frees the text. Places can still be found.
+    pub fn without_text(self) -> Self {
+        self.lines();
+        Self { text: String::new(), ..self }
+    }
+
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', bytes).map(|end| end as u32 + 1));
+            let wide = if bytes.is_ascii() { &[] } else { bytes };
+            let continuations = (0..).zip(wide).filter(|(_, byte)| *byte & 0xc0 == 0x80).map(|(offset, _)| offset);
+            Lines { starts: starts.collect(), continuations: continuations.collect() }
+        })
     }
 
     pub fn place(&self, offset: u32) -> Place {
-        let offset = self.text.floor_char_boundary(offset as usize);
-        let starts = self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end + 1)).collect()
-        });
+        let Lines { starts, continuations } = self.lines();
         let line = starts.partition_point(|&start| start <= offset);
-        let column = self.text[starts[line - 1]..offset].chars().count() + 1;
-        Place { file: self.path.clone(), line: line as u32, column: column as u32 }
+        let characters_before = |offset: u32| offset - continuations.partition_point(|&at| at < offset) as u32;
+        let column = characters_before(offset) - characters_before(starts[line - 1]) + 1;
+        Place { file: self.path.clone(), line: line as u32, column }
     }
 }
 

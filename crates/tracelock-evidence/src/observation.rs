@@ -26,7 +26,9 @@ impl Observation {
     /// A pass, until the reader learns otherwise.
     pub fn new(classname: &str, name: &str) -> Self {
         let mut name_tags = Vec::new();
-        let path = key::path(&without_colour(classname), &without_colour(name), |ids| name_tags.push(ids.into()));
+        let path = key::plain_path(classname, name).unwrap_or_else(|| {
+            key::path(&without_colour(classname), &without_colour(name), |ids| name_tags.push(ids.into()))
+        });
         let facts = Facts::default();
         Self {
             path,

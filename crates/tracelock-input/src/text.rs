@@ -38,12 +38,16 @@ pub fn read(path: &Path, shown: &str) -> Result<SourceFile, TextError> {
     if file.take(MAX_SIZE + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_SIZE {
         return Err(too_large());
     }
-    from_bytes(&bytes, shown)
+    from_bytes(bytes, shown)
 }
 
-pub fn from_bytes(bytes: &[u8], shown: &str) -> Result<SourceFile, TextError> {
-    let (text, malformed) = decode(bytes);
-    let source = SourceFile::new(shown, text.into_owned());
+pub fn from_bytes(bytes: Vec<u8>, shown: &str) -> Result<SourceFile, TextError> {
+    let (text, malformed) = match decode(&bytes) {
+        // The bytes are the text already, and a large file is not worth a copy.
+        (Cow::Borrowed(text), _) if text.len() == bytes.len() => (String::from_utf8(bytes).unwrap_or_default(), false),
+        (text, malformed) => (text.into_owned(), malformed),
+    };
+    let source = SourceFile::new(shown, text);
     // A NUL is what UTF-16 without a byte-order mark looks like, and a YAML parser would stop there in silence.
     let bad = source.text.find('\0').or_else(|| malformed.then(|| source.text.find('\u{fffd}')).flatten());
     match bad {

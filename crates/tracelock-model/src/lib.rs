@@ -52,7 +52,7 @@ fn read_file(file: &Found, index: u32) -> (SourceFile, yaml::Part) {
         Ok(source) => {
             let part =
                 if yaml::is_tool_output(&source.text) { yaml::Part::default() } else { yaml::read(&source, index) };
-            (source, part)
+            (source.without_text(), part)
         }
         Err(error) => {
             let findings = vec![shape::RULE.raise(error.cause, error.fix).at(error.place)];

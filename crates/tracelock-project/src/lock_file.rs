@@ -63,7 +63,7 @@ fn state_of(source: SourceFile, main_repo: &str) -> LockState {
         return LockState::Conflict(source.place(offset), Box::new(sides));
     }
     match lock::read(&source, main_repo) {
-        Ok(content) => LockState::Sound(Lock { source, content }),
+        Ok(content) => LockState::Sound(Lock { source: source.without_text(), content }),
         Err(findings) => LockState::Broken(findings),
     }
 }

@@ -61,7 +61,13 @@ pub(crate) fn add_new<T: PartialEq + Clone>(list: &mut (impl Extend<T> + AsRef<[
 impl Facts {
     /// Declares the ids in a tag or property value.
     pub fn declare(&mut self, list: &str) {
-        crate::key::ids(list).for_each(|id| add_new(&mut self.tags, &[id]));
+        let mut add = |id: Text| {
+            if !self.tags.contains(&id) {
+                self.tags.push(id);
+            }
+        };
+        let is_one_id = !list.is_empty() && list.bytes().all(|byte| byte.is_ascii_graphic() && byte != b',');
+        if is_one_id { add(list.into()) } else { crate::key::ids(list).for_each(add) }
     }
 
     /// Sets the stamp `key`, replacing an earlier value.

@@ -194,10 +194,9 @@ impl Parser<'_, '_> {
             "classname" => classname = value,
             "file" => file = value,
             "line" => line = value.parse().unwrap_or(0),
-            "status" | "result" => {
-                says_run |= value == "run";
-                status = status.max(status_named(&value));
-            }
+            "status" if value == "run" => says_run = true,
+            "result" if value == "completed" => {}
+            "status" | "result" => status = status.max(status_named(&value)),
             "time" | "timestamp" => {}
             _ => properties.push((key, value)),
         })?;

@@ -49,7 +49,7 @@ impl Format for Records {
     fn read(&self, input: Input, out: &mut Collector) -> Result<(), ReadError> {
         let mut bytes = Vec::new();
         input.bytes.take(text::MAX_SIZE).read_to_end(&mut bytes)?;
-        let source = text::from_bytes(&bytes, &input.file.shown)?;
+        let source = text::from_bytes(bytes, &input.file.shown)?;
         let (tree, problems) = Tree::from_yaml(&source.text);
         if let Some(problem) = problems.first() {
             return Err(ReadError::at(&source, problem.offset, format!("{}; {}", problem.cause, problem.fix)));

@@ -15,6 +15,8 @@ use crate::Sink;
 
 /// Laying out takes more than quadratic time, and no one reads a larger picture.
 pub const MAX_NODES: usize = 500;
+/// Above this, edges are left to cross, since untangling them takes longest of all.
+const MAX_UNTANGLED: usize = 80;
 const LINE_LENGTH: usize = 48;
 const FONT_SIZE: usize = 14;
 
@@ -31,7 +33,7 @@ impl Graph<'_> {
                 let shape = ShapeKind::new_box(&node.lines().into_iter().map(shorten).collect::<Vec<_>>().join("\n"));
                 let mut size = get_shape_size(direction, &shape, FONT_SIZE, false);
                 // The library reckons with square letters.
-                size.x = size.x * 0.55 + 16.;
+                (size.x, size.y) = (size.x * 0.55 + 16., size.y + 8.);
                 let style = StyleAttr::new(
                     Color::new(0x374151ff),
                     1,
@@ -49,7 +51,7 @@ impl Graph<'_> {
         }
         let mut svg = SVGWriter::new();
         if !handles.is_empty() {
-            picture.do_it(false, false, false, &mut svg);
+            picture.do_it(false, handles.len() > MAX_UNTANGLED, false, &mut svg);
         }
         writeln!(out, "{}", svg.finalize())
     }
