@@ -1,0 +1,1 @@
+"""Dose and alarm logic of an imaginary infusion pump. Not for use on patients."""
