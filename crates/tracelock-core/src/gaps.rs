@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use crate::evidence::Target;
 use crate::findings::{Finding, misdirected_evidence, suspect, unknown_id};
 use crate::members::{Member, State};
 use crate::model::{EntityId, Kind, NoteKind};
@@ -23,7 +24,7 @@ named_enum! {
         Incomplete = "incomplete",
         /// The entity has no evidence.
         Unverified = "unverified",
-        /// A pass is stamped with another build than `--current-build`.
+        /// A pass is stamped with another build than `--current-build`, or is older than its feed's `max_age`.
         Stale = "stale",
         /// A member passed only after it had failed.
         Flaky = "flaky",
@@ -43,6 +44,12 @@ named_enum! {
         UntracedFailure = "untraced-failure",
         /// No lock is read, so a case could vanish from a set unnoticed.
         UnpinnedSets = "unpinned-sets",
+        /// A path of a feed holds no results.
+        MissingFeed = "missing-feed",
+        /// A feed does not have as many shards as it declares, or a Bazel target lacks one of its shards or runs.
+        MissingShard = "missing-shard",
+        /// A feed has results that are older than its `max_age`.
+        ExpiredFeed = "expired-feed",
         /// A risk of high initial severity is not mitigated.
         HighRiskOpen = "high-risk-open",
         /// An open note of kind `gap`.
@@ -104,6 +111,16 @@ impl<'a> Assessment<'a> {
                 format!("no lock is read, so a case could vanish unnoticed from: {}", self.names(self.unpinned()));
             gaps.push(Gap::new(GapKind::UnpinnedSets.name(), "", message, Route::Autonomous));
         }
+        let lack = |target: &Target| {
+            Some(Gap::new(GapKind::MissingShard.name(), &target.label, target.describe_lack()?, Route::Autonomous))
+        };
+        gaps.extend(self.evidence.targets().iter().filter_map(lack));
+        for feed in &self.evidence.feeds {
+            gaps.extend(feed.problems.iter().map(|problem| Gap {
+                out_of_lane: self.attribution.options.lane.excludes(feed),
+                ..Gap::new(problem.kind().name(), &feed.name, problem.describe(feed), Route::Autonomous)
+            }));
+        }
         for id in self.high_open_risks() {
             let message = format!("a high risk that is {}", self.status(id));
             gaps.push(Gap::new(GapKind::HighRiskOpen.name(), &self.model[id].id, message, Route::HumanGate));
@@ -134,7 +151,13 @@ impl<'a> Assessment<'a> {
     /// Why `id` is not verified although all that ran has passed.
     pub(crate) fn level_shortfall(&self, id: EntityId) -> String {
         let demanded = self.model.demand(&self.model[id]).map_or("", |level| level.name);
-        let provided = self.standing(id).provided.map_or("no level", |level| level.name);
+        let below = self
+            .model
+            .children(id)
+            .iter()
+            .filter_map(|&child| self.standing(child).provided)
+            .min_by_key(|level| level.rank);
+        let provided = self.standing(id).provided.or(below).map_or("no level", |level| level.name);
         format!("it demands {demanded}, and the evidence provides {provided}")
     }
 
@@ -206,7 +229,11 @@ impl<'a> Assessment<'a> {
             Verdict::Unverified => add(GapKind::Unverified, "no test counts for it".into(), by_demand),
             Verdict::UnderVerified => {
                 if set.stale {
-                    add(GapKind::Stale, format!("passed on another build: {}", those(&|m| m.stale)), by_demand);
+                    add(
+                        GapKind::Stale,
+                        format!("passed on another build, or too long ago: {}", those(&|m| m.stale)),
+                        by_demand,
+                    );
                 }
                 if set.is_weakened_by_flakiness(policy) {
                     add(GapKind::Flaky, flaky(), by_demand);
@@ -255,7 +282,10 @@ impl<'a> Assessment<'a> {
     pub fn cases_by_declared_id(&self, rule: &crate::findings::Rule) -> Vec<(&str, Vec<&str>)> {
         let mut cases: HashMap<&str, Vec<&str>> = HashMap::default();
         for issue in self.issues.iter().filter(|issue| issue.rule == rule) {
-            issue.declared.iter().for_each(|id| cases.entry(id).or_default().extend(issue.case.as_deref()));
+            issue
+                .declared
+                .iter()
+                .for_each(|id| cases.entry(id).or_default().extend(issue.case.as_deref().or(issue.target.as_deref())));
         }
         let mut cases: Vec<_> = cases.into_iter().collect();
         cases.sort_unstable_by(|a, b| natural(a.0, b.0));

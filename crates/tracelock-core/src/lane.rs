@@ -1,6 +1,7 @@
 use foldhash::HashSet;
 
 use crate::Text;
+use crate::evidence::Feed;
 
 /// The part of the test suite that a run was meant to cover. A lane never changes a verdict.
 #[derive(Debug, Default)]
@@ -15,8 +16,8 @@ impl Lane {
         self.name.is_some() || self.targets.is_some()
     }
 
-    /// Whether the lane runs `target`; `None` if nothing says which targets it runs.
-    pub fn includes(&self, target: &str) -> Option<bool> {
-        self.targets.as_ref().map(|targets| targets.contains(target))
+    /// Whether `feed` belongs to another lane. A feed that names none belongs to all.
+    pub fn excludes(&self, feed: &Feed) -> bool {
+        self.name.as_ref().zip(feed.lane.as_ref()).is_some_and(|(name, lane)| name != lane)
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::attribute::{Attribution, Stake};
-use crate::evidence::{Case, CaseId, Stamp, Status, TestResult};
+use crate::evidence::{Case, CaseId, ReportFile, Stamp, Status, TestResult};
 use crate::model::{Claim, ClaimId, ConfigurationId, EntityId, Model};
 use crate::order::natural;
 use crate::policy::Level;
@@ -54,11 +54,13 @@ pub struct Member<'a> {
     /// The case exists and counts for the entity.
     pub owned: bool,
     pub level: Level<'a>,
+    /// Its claim sets the level, so no result can provide more.
+    pub level_is_claimed: bool,
     pub stale: bool,
     pub flaky: bool,
     /// A literal claim or the lock names it, so its disappearance would be noticed.
     pub pinned: bool,
-    /// It did not run, and was not meant to in this lane.
+    /// What it lacks is for another lane to provide.
     pub out_of_lane: bool,
     pub stamps: Cow<'a, [Stamp]>,
     /// The result that decides its state.
@@ -77,6 +79,7 @@ impl<'a> Member<'a> {
             state,
             owned: false,
             level,
+            level_is_claimed: false,
             stale: false,
             flaky: false,
             pinned: via == Via::Lock,
@@ -125,7 +128,7 @@ impl<'a> Attribution<'a> {
             let state = if expected.case.is_some() { State::Moved } else { self.absent_state(expected.target) };
             let member =
                 Member::new(expected.target, Some(&expected.entry.path), Via::Lock, state, self.level(None, None));
-            members.push(self.in_lane(Member { case: expected.case, ..member }));
+            members.push(self.marked_by_lane(Member { case: expected.case, ..member }));
         }
         if members.iter().any(|member| member.case.is_none() || member.via == Via::Lock) {
             // A stable sort, so that a claim stays ahead of the lock entry for the same case.
@@ -166,11 +169,27 @@ impl<'a> Attribution<'a> {
         let passed = state == State::Passed;
         let level = self.level(results.clone().find_map(|result| result.facts.level.as_deref()), claim);
         let via = if claim.is_some() { Via::Model } else { Via::Tag };
+        let file = result.map(|result| &self.evidence[result.report]);
+        let other_build = passed && is_stale(&stamps, &self.options.current_build);
+        let expired = results.clone().map(|result| &self.evidence[result.report]).filter(|file| passed && file.expired);
+        let feed_of = |file: &ReportFile| self.evidence.feed(file.feed.as_deref()?);
+        let lane = &self.options.lane;
+        let out_of_lane = match state {
+            State::Skipped => {
+                file.and_then(feed_of).is_some_and(|feed| feed.skips_run_elsewhere)
+                    && self.evidence.feeds.iter().any(|feed| lane.excludes(feed) && !feed.is_whole())
+            }
+            _ => {
+                let is_elsewhere = |file| feed_of(file).is_some_and(|feed| lane.excludes(feed));
+                !other_build && expired.clone().next().is_some() && expired.clone().all(is_elsewhere)
+            }
+        };
         Member {
+            out_of_lane,
             case: Some(id),
             claim: stake.claim,
             owned: !quarantined,
-            stale: passed && is_stale(&stamps, &self.options.current_build),
+            stale: other_build || expired.clone().next().is_some(),
             flaky: passed && result.is_some_and(|result| result.flaky),
             pinned: claim.is_some_and(|claim| claim.matcher.named_case().is_some())
                 || self.pins.entry(id).is_some_and(|entry| entry.owners.contains(&self.model[stake.entity].id)),
@@ -188,7 +207,12 @@ impl<'a> Attribution<'a> {
         };
         let (target, path) = (claim.target().unwrap_or_default(), claim.matcher.named_case());
         let member = Member::new(target, path, Via::Model, state, self.level(None, Some(claim)));
-        self.in_lane(Member { claim: Some(claim.id), pinned: path.is_some(), ..member })
+        self.marked_by_lane(Member {
+            level_is_claimed: claim.level().is_some(),
+            claim: Some(claim.id),
+            pinned: path.is_some(),
+            ..member
+        })
     }
 
     fn absent_state(&self, target: &str) -> State {
@@ -199,9 +223,22 @@ impl<'a> Attribution<'a> {
         }
     }
 
-    fn in_lane(&self, member: Member<'a>) -> Member<'a> {
-        let elsewhere = || !member.target.is_empty() && self.options.lane.includes(member.target) == Some(false);
-        Member { out_of_lane: member.state == State::NotRun && elsewhere(), ..member }
+    fn marked_by_lane(&self, member: Member<'a>) -> Member<'a> {
+        let (lane, feed) = (&self.options.lane, self.evidence.feed_of_target(member.target));
+        let out_of_lane = match member.state {
+            State::NotRun => !member.target.is_empty() && self.in_lane(member.target) == Some(false),
+            State::Missing => feed.is_some_and(|feed| lane.excludes(feed) && !feed.is_whole()),
+            _ => false,
+        };
+        Member { out_of_lane, ..member }
+    }
+
+    /// Whether the lane runs `target`; `None` if neither a list of targets nor a feed says.
+    pub fn in_lane(&self, target: &str) -> Option<bool> {
+        let lane = &self.options.lane;
+        let by_feed =
+            || self.evidence.feed_of_target(target).filter(|_| lane.name.is_some()).map(|feed| !lane.excludes(feed));
+        lane.targets.as_ref().map(|targets| targets.contains(target)).or_else(by_feed)
     }
 
     /// Where the case and its claim disagree, the lower rank counts.

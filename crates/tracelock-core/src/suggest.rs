@@ -23,6 +23,13 @@ pub fn within<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>, ed
         .map(|(_, candidate)| candidate)
 }
 
+/// The name that `typed` must be a slip for, where names that are not known are allowed too.
+/// Short names differ by one letter on purpose: `sil` and `hil`, `fw` and `hw`.
+pub fn slip_for<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    let edits = usize::from(typed.chars().count() > 4);
+    within(typed, known.clone(), edits).filter(|_| known.into_iter().all(|name| name != typed))
+}
+
 /// The part of a sorted list that is worth searching for a name that would sort at `position`.
 /// It is bounded, so that many typos in a large project do not take quadratic time.
 pub fn neighbourhood(position: usize, len: usize) -> Range<usize> {

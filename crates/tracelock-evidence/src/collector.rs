@@ -19,10 +19,20 @@ use crate::observation::{Observation, source_file};
 /// the same name in another place is another test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    batch: u32,
-    number: u32,
-    /// A test that is reported again has failed, whatever the file says.
-    pub repeats_hide_failures: bool,
+    pub(crate) batch: u32,
+    pub(crate) number: u32,
+    pub repeats: Repeats,
+}
+
+/// What it means that a test is reported more than once in one place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repeats {
+    /// Order means nothing, so the worst decides.
+    Duplicates,
+    /// It may have been tried again: a pass in the end, after a failure, is flaky.
+    Retries,
+    /// It failed each time but the last, whatever the file says.
+    HiddenFailures,
 }
 
 pub struct Collector<'a> {
@@ -34,20 +44,25 @@ pub struct Collector<'a> {
     cases: Vec<(Place, Case)>,
     places: u32,
     /// The last facts as they were observed, and as they were stored.
-    last_facts: (Facts, Arc<Facts>),
+    last_facts: Option<(Facts, Arc<Facts>)>,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(file: &Found, location: &'a Location, reading: Reading<'a>) -> Self {
         Self {
-            file: ReportFile { path: file.shown.clone(), slot: location.slot.clone(), ..ReportFile::default() },
+            file: ReportFile {
+                path: file.shown.clone(),
+                slot: location.slot.clone(),
+                feed: reading.feed.map(|feed| feed.name.clone()),
+                ..ReportFile::default()
+            },
             location,
             reading,
             batches: Vec::new(),
             by_target: HashMap::default(),
             cases: Vec::new(),
             places: 0,
-            last_facts: Default::default(),
+            last_facts: None,
         }
     }
 
@@ -59,7 +74,29 @@ impl<'a> Collector<'a> {
     pub fn suite(&mut self, name: &str) -> Place {
         let file = self.file_name();
         let name = if name.trim().is_empty() { file.rsplit_once('.').map_or(file, |(stem, _)| stem) } else { name };
-        self.place(self.location.target.clone().unwrap_or_else(|| label::pseudo(label::SUITE, name)))
+        self.place(self.location.slot.target.clone().unwrap_or_else(|| self.pseudo_target(label::SUITE, name)))
+    }
+
+    /// A new place in a target that the format names, even inside a testlogs tree.
+    pub fn own_place(&mut self, prefix: &str, name: &str) -> Place {
+        self.place(self.pseudo_target(prefix, name))
+    }
+
+    fn pseudo_target(&self, prefix: &str, name: &str) -> Text {
+        match self.reading.feed {
+            Some(feed) => label::pseudo(label::SUITE, &format!("{}/{}", feed.name, name.trim())),
+            None => label::pseudo(prefix, name),
+        }
+    }
+
+    /// A new place in the target of `other`.
+    pub fn beside(&mut self, other: Place) -> Place {
+        self.places += 1;
+        Place { number: self.places, ..other }
+    }
+
+    pub fn source_file(&self, written: &str) -> Text {
+        source_file(written, self.reading.workspace)
     }
 
     /// A new place in `target`, which has thereby run.
@@ -68,20 +105,21 @@ impl<'a> Collector<'a> {
             self.batches.push(Batch { target: target.clone(), ..Batch::default() });
             self.batches.len() as u32 - 1
         });
-        self.places += 1;
-        Place { batch, number: self.places, repeats_hide_failures: false }
+        self.beside(Place { batch, number: 0, repeats: Repeats::Retries })
     }
 
     pub fn add(&mut self, place: Place, mut observation: Observation) {
         observation.declare_name_tags();
         let Observation { path, status, flaky, line, facts, detail, target_scope, .. } = observation;
-        if facts != self.last_facts.0 {
-            let file = facts.file.as_ref().map(|file| source_file(file, self.reading.workspace));
-            self.last_facts.1 = Arc::new(Facts { file, ..facts.clone() });
-            self.last_facts.0 = facts;
-        }
-        let case =
-            Case::new(path, TestResult { flaky, line, detail, ..TestResult::new(status, self.last_facts.1.clone()) });
+        let shared = match self.last_facts.as_ref().filter(|(last, _)| *last == facts) {
+            Some((_, shared)) => shared.clone(),
+            None => {
+                let file = facts.file.as_ref().map(|file| self.source_file(file));
+                let shared = Arc::new(Facts { file, ..facts.clone() });
+                self.last_facts.insert((facts, shared)).1.clone()
+            }
+        };
+        let case = Case::new(path, TestResult { flaky, line, detail, ..TestResult::new(status, shared) });
         if target_scope { self.batches[place.batch as usize].scoped.push(case) } else { self.cases.push((place, case)) }
     }
 
@@ -102,12 +140,14 @@ impl<'a> Collector<'a> {
         places
     }
 
-    /// Gives the cases since `mark` the level, stamps and file of `outer`, where they have none of their own.
+    /// Gives the cases since `mark` all but the tags of `outer`, where they have none of their own.
     pub fn inherit(&mut self, mark: usize, outer: &Facts) {
-        if outer.level.is_none() && outer.stamps.is_empty() && outer.file.is_none() {
+        if outer.stamps.is_empty()
+            && [&outer.level, &outer.file, &outer.configuration, &outer.rig].iter().all(|fact| fact.is_none())
+        {
             return;
         }
-        let file = outer.file.as_ref().map(|file| source_file(file, self.reading.workspace));
+        let file = outer.file.as_ref().map(|file| self.source_file(file));
         let mut last: Option<(Arc<Facts>, Arc<Facts>)> = None;
         for result in self.cases_since(mark).flat_map(Case::results_mut) {
             let known = last.take().filter(|(before, _)| Arc::ptr_eq(before, &result.facts));
@@ -117,6 +157,8 @@ impl<'a> Collector<'a> {
                 own.stamps.iter().for_each(|(key, value)| facts.stamp(key, value));
                 facts.level = facts.level.or_else(|| outer.level.clone());
                 facts.file = facts.file.or_else(|| file.clone());
+                facts.configuration = facts.configuration.or_else(|| outer.configuration.clone());
+                facts.rig = facts.rig.or_else(|| outer.rig.clone());
                 (own.clone(), Arc::new(facts))
             });
             result.facts = after.clone();
@@ -139,15 +181,24 @@ impl<'a> Collector<'a> {
     /// The report of a file that cannot be trusted: one error, and none of the cases.
     pub fn unreadable(mut self, error: &ReadError) -> Report {
         (self.batches, self.by_target, self.cases) = Default::default();
-        let place = match crate::formats::records::default_target(self.file_name()) {
-            Some(target) => self.place(target),
+        let place = match crate::formats::records::stem(self.file_name()).map(Text::from) {
+            Some(stem) => self.own_place(label::RECORD, &stem),
             None => self.suite(""),
         };
         self.add(place, Observation::run_error("", UNREADABLE, &error.describe(&self.file.path)));
         self.finish()
     }
 
+    /// Takes back the cases since `mark`.
+    pub fn take_since(&mut self, mark: usize) -> Vec<Case> {
+        self.cases.drain(mark..).map(|(_, case)| case).collect()
+    }
+
     pub fn finish(mut self) -> Report {
+        if let Some(feed) = self.reading.feed {
+            let (level, configuration, rig) = (feed.level.clone(), feed.configuration.clone(), feed.rig.clone());
+            self.inherit(0, &Facts { level, configuration, rig, ..Facts::default() });
+        }
         self.cases.par_sort_by(|(p, a), (q, b)| {
             p.batch.cmp(&q.batch).then_with(|| natural(&a.path, &b.path)).then(p.number.cmp(&q.number))
         });
@@ -163,7 +214,8 @@ impl<'a> Collector<'a> {
                 repeats.push(repeat);
             }
             if !repeats.is_empty() {
-                case = fold_repeats(case, repeats, place);
+                repeats.insert(0, case);
+                case = fold_repeats(repeats, place.repeats);
             }
             let has_namesake =
                 cases.peek().is_some_and(|(other, next)| other.batch == place.batch && next.path == case.path);
@@ -180,26 +232,30 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// A test that failed and, in the same place, passed in the end is flaky. Otherwise its worst run decides.
-fn fold_repeats(first: Case, mut later: Vec<Case>, place: Place) -> Case {
-    let last = later.last().map_or(Status::Passed, Case::status);
-    later.insert(0, first);
-    let (mut folded, mut runs) = (later.remove(later.len() - 1), later);
-    let is_retry = |run: &Case| run.worst().has_setting_of(folded.worst());
-    let failed =
-        |run: &Case| run.status().is_failure() || (place.repeats_hide_failures && run.status() == Status::Passed);
-    let recovered = last == Status::Passed && runs.iter().any(|run| is_retry(run) && failed(run));
-    let repeated = runs.iter().any(is_retry);
-    if recovered {
-        let retries: Vec<Case> = runs.extract_if(.., |run| is_retry(run)).collect();
-        let result = &mut folded.results_mut()[0];
-        retries.iter().for_each(|retry| result.absorb_facts(retry.worst()));
-        result.flaky = true;
+/// The runs of one test, in order, as one case.
+fn fold_repeats(mut runs: Vec<Case>, repeats: Repeats) -> Case {
+    runs.sort_by(|a, b| a.worst().facts.setting().cmp(&b.worst().facts.setting()));
+    let mut duplicate = false;
+    for same_setting in runs.chunk_by_mut(|a, b| a.worst().has_setting_of(b.worst())) {
+        let Some((last, earlier)) = same_setting.split_last_mut() else { continue };
+        duplicate |= !earlier.is_empty();
+        let failed = |run: &Case| match repeats {
+            Repeats::Duplicates => false,
+            Repeats::Retries => run.status().is_failure(),
+            Repeats::HiddenFailures => run.status() != Status::Skipped,
+        };
+        if last.status() == Status::Passed && earlier.iter().any(failed) {
+            for result in earlier.iter_mut().flat_map(Case::results_mut) {
+                (result.status, result.flaky, result.detail) = (Status::Passed, true, None);
+            }
+            // So that what the last run measured is what is kept.
+            same_setting.rotate_right(1);
+            same_setting[0].results_mut()[0].flaky = true;
+        }
     }
-    let mut runs = runs.into_iter().chain([folded]);
-    folded = runs.next().expect("the last run is there");
-    runs.for_each(|run| folded.absorb(run));
-    folded.duplicate |= repeated;
+    let mut folded = runs.remove(0);
+    runs.into_iter().for_each(|run| folded.absorb(run));
+    folded.duplicate = duplicate;
     folded
 }
 

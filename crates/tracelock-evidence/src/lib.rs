@@ -2,23 +2,34 @@
 //!
 //! Reading never fails: a file that cannot be read whole becomes a target-scope error, and gives no case.
 
+mod bazel;
 mod collector;
+mod document;
 mod error;
+mod foreign;
 pub mod formats;
+mod json;
+mod lines;
 mod location;
 mod observation;
 mod probe;
+mod rust;
 mod time;
+mod units;
 mod xml;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 
+pub use bazel::BuildEvents;
 use collector::Collector;
 use error::ReadError;
 use formats::{Format, Input};
 use location::Location;
+pub use location::is_attempt;
 use probe::{Probe, Recognition};
+pub use time::parse as parse_time;
+use tracelock_core::Text;
 use tracelock_core::evidence::Report;
 use tracelock_input::files::Found;
 
@@ -29,6 +40,16 @@ pub struct Reading<'a> {
     pub formats: &'a [&'static dyn Format],
     /// The directory, with `/`, that test sources are named relative to.
     pub workspace: &'a str,
+    pub feed: Option<&'a FeedDefaults>,
+}
+
+/// The feed that a file lies in, and what it says of results that do not say otherwise.
+#[derive(Debug, Default)]
+pub struct FeedDefaults {
+    pub name: Text,
+    pub level: Option<Text>,
+    pub configuration: Option<Text>,
+    pub rig: Option<Text>,
 }
 
 pub enum Outcome {
@@ -47,7 +68,13 @@ pub fn read(file: &Found, reading: Reading) -> Outcome {
     let mut collector = Collector::new(file, &location, reading);
     match read_into(&mut collector, file, &location, reading) {
         Ok(Some(other)) => other,
-        Ok(None) => Outcome::Read(Box::new(collector.finish())),
+        Ok(None) => {
+            let mut report = collector.finish();
+            if location.is_bazel_report && location.slot.attempt.is_none() {
+                bazel::apply_files_beside(&file.path, &mut report);
+            }
+            Outcome::Read(Box::new(report))
+        }
         Err(error) => Outcome::Read(Box::new(collector.unreadable(&error))),
     }
 }
@@ -66,7 +93,7 @@ fn read_into(
     let mut bytes = BufReader::with_capacity(probe::HEAD_SIZE, handle);
     let format = match Probe::new(file, location, bytes.fill_buf()?).recognise(reading.formats) {
         Recognition::Format(format) => format,
-        Recognition::Refused(cause) => return Err(ReadError::new(cause)),
+        Recognition::Refused(error) => return Err(error),
         Recognition::PassedOver => return Ok(Some(Outcome::PassedOver)),
         Recognition::Ignored => return Ok(Some(Outcome::Ignored)),
     };

@@ -1,13 +1,11 @@
 //! What a result file's path says: its Bazel target, and which shard, run and attempt it is.
 
 use tracelock_core::evidence::Slot;
-use tracelock_core::{Text, label};
+use tracelock_core::label;
 use tracelock_input::files::{Found, slashed};
 
 #[derive(Debug, Default)]
 pub struct Location {
-    /// The target of a file in a Bazel testlogs tree.
-    pub target: Option<Text>,
     /// It is a `test.xml` or an attempt's, which Bazel always leaves as JUnit.
     pub is_bazel_report: bool,
     /// It lies in `test.outputs`, where a test may put anything.
@@ -21,10 +19,18 @@ impl Location {
         let parts: Vec<&str> = path.split('/').collect();
         let (name, directories) = parts.split_last().map_or(("", &[][..]), |(name, rest)| (*name, rest));
         let in_tree = tree_root(directories).and_then(|root| Self::in_tree(name, directories, root));
-        in_tree.unwrap_or_else(|| Self {
-            slot: Slot { job: path.clone(), directory: directories.join("/"), ..Slot::default() },
+        in_tree.unwrap_or_else(|| Self::elsewhere(name, directories))
+    }
+
+    /// A CI job that was run again keeps each run's files in a directory like `attempt_2`.
+    fn elsewhere(name: &str, directories: &[&str]) -> Self {
+        let attempt = directories.iter().rev().find_map(|part| is_attempt(part));
+        let directory =
+            directories.iter().copied().filter(|part| is_attempt(part).is_none()).collect::<Vec<_>>().join("/");
+        Self {
+            slot: Slot { job: format!("{directory}/{name}"), attempt, directory, ..Slot::default() },
             ..Self::default()
-        })
+        }
     }
 
     fn in_tree(name: &str, directories: &[&str], root: usize) -> Option<Self> {
@@ -38,7 +44,7 @@ impl Location {
         let job = if outputs.is_some() { directories } else { own };
         slot.job = job.join("/");
         while let Some((last, rest)) = own.split_last()
-            && let Some((shard, run)) = shard_and_run(last)
+            && let Some([shard, run]) = shard_and_run(last)
         {
             (slot.shard, slot.run, own) = (slot.shard.or(shard), slot.run.or(run), rest);
         }
@@ -52,8 +58,14 @@ impl Location {
         let target = label::canonical(&format!("@{repository}//{}:{target}", package.join("/")), "")
             .unwrap_or_else(|_| label::pseudo(label::SUITE, &own[root..].join("/")));
         let is_bazel_report = outputs.is_none() && (name == "test.xml" || slot.attempt.is_some());
-        Some(Self { target: Some(target), is_bazel_report, is_test_output: outputs.is_some(), slot })
+        slot.target = Some(target);
+        Some(Self { is_bazel_report, is_test_output: outputs.is_some(), slot })
     }
+}
+
+/// The number in `attempt_2` or `attempt-2`.
+pub fn is_attempt(directory: &str) -> Option<u32> {
+    directory.strip_prefix("attempt")?.strip_prefix(['_', '-'])?.parse().ok()
 }
 
 /// The position of the first directory below the root of a testlogs tree.
@@ -64,12 +76,12 @@ fn tree_root(directories: &[&str]) -> Option<usize> {
 }
 
 /// Reads `shard_1_of_2`, `run_1_of_3` and `shard_1_of_2_run_1_of_3`.
-fn shard_and_run(directory: &str) -> Option<(Option<u32>, Option<u32>)> {
-    let nth = |index: &str, count: &str| count.parse::<u32>().ok().and(index.parse().ok());
+fn shard_and_run(directory: &str) -> Option<[Option<(u32, u32)>; 2]> {
+    let nth = |index: &str, count: &str| index.parse().ok().zip(count.parse().ok());
     match directory.split('_').collect::<Vec<_>>()[..] {
-        ["shard", i, "of", n] => Some((Some(nth(i, n)?), None)),
-        ["run", k, "of", m] => Some((None, Some(nth(k, m)?))),
-        ["shard", i, "of", n, "run", k, "of", m] => Some((Some(nth(i, n)?), Some(nth(k, m)?))),
+        ["shard", i, "of", n] => Some([Some(nth(i, n)?), None]),
+        ["run", k, "of", m] => Some([None, Some(nth(k, m)?)]),
+        ["shard", i, "of", n, "run", k, "of", m] => Some([Some(nth(i, n)?), Some(nth(k, m)?)]),
         _ => None,
     }
 }
@@ -94,8 +106,8 @@ mod tests {
             ("testlogs/test.xml", None),
             ("results/p/t/test.xml", None),
         ] {
-            let file = Found { path: path.into(), shown: path.into(), origin: Origin::Named };
-            assert_eq!(Location::of(&file).target.as_deref(), expected, "{path}");
+            let file = Found { path: path.into(), shown: path.into(), origin: Origin::Named, depth: 0 };
+            assert_eq!(Location::of(&file).slot.target.as_deref(), expected, "{path}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use tracelock_core::evidence::{Detail, Facts, Status};
+use tracelock_core::evidence::{Detail, Facts, SkipReason, Status};
 use tracelock_core::{Text, key};
 
 /// The most that is kept of a failure's message.
@@ -61,6 +61,22 @@ impl Observation {
         }
     }
 
+    pub fn skip(&mut self, reason: SkipReason, message: &str) {
+        self.worsen(Status::Skipped, message);
+        self.detail.get_or_insert_default().reason = Some(reason);
+    }
+
+    /// Sets the tags that may or may not be ids.
+    pub fn label<'t>(&mut self, tags: impl IntoIterator<Item = &'t str>) {
+        let bare = |tag: &'t str| {
+            let tag = tag.trim().trim_start_matches('@');
+            tag.split_at_checked("extref:".len())
+                .filter(|(start, _)| start.eq_ignore_ascii_case("extref:"))
+                .map_or(tag, |(_, rest)| rest)
+        };
+        self.facts.labels = tags.into_iter().map(|tag| tracelock_core::text::nfc(bare(tag)).into()).collect();
+    }
+
     pub fn set_property(&mut self, name: &str, value: &str) {
         let value = value.trim();
         match name {
@@ -88,6 +104,11 @@ pub fn without_colour(text: &str) -> Cow<'_, str> {
 
 /// A test's source file as the workspace knows it, whatever sandbox the test ran in.
 pub fn source_file(written: &str, workspace: &str) -> Text {
+    let has_oddity =
+        written.contains(['\\', '-']) || ["./", "//", ".runfiles/"].iter().any(|odd| written.contains(odd));
+    if !has_oddity && !written.starts_with('/') && !written.contains(':') {
+        return written.into();
+    }
     let written = written.replace('\\', "/");
     let mut parts: Vec<&str> = Vec::new();
     for part in written.split('/').filter(|part| !matches!(*part, "" | ".")) {

@@ -3,33 +3,21 @@
 use std::borrow::Cow;
 
 use quick_xml::events::Event;
+use tracelock_core::text::listed;
 use tracelock_input::files::{Found, Origin};
 
+use crate::error::ReadError;
 use crate::formats::{self, FORMATS, Format};
 use crate::location::Location;
+use crate::rust::Traces;
+use crate::{foreign, json};
 
 pub const HEAD_SIZE: usize = 64 * 1024;
-
-/// The XML roots of test reports that are not read, so that they are named and never passed over.
-const FOREIGN_ROOTS: &[(&str, &str)] = &[
-    ("test-run", "an NUnit 3 report"),
-    ("test-results", "an NUnit 2 report"),
-    ("assemblies", "an xUnit.net report"),
-    ("assembly", "an xUnit.net report"),
-    ("TestRun", "a TRX report"),
-    ("testng-results", "TestNG's own report"),
-    ("Catch", "Catch2's own report"),
-    ("Catch2TestRun", "Catch2's own report"),
-    ("doctest", "doctest's own report"),
-    ("TestLog", "a Boost.Test log"),
-    ("CUNIT_TEST_RUN_REPORT", "a CUnit report"),
-    ("html", "an HTML page"),
-];
 
 pub enum Recognition {
     Format(&'static dyn Format),
     /// It stands where results belong, and cannot be read as any.
-    Refused(String),
+    Refused(ReadError),
     PassedOver,
     Ignored,
 }
@@ -40,6 +28,8 @@ pub struct Probe<'a> {
     /// The file's name, in lower case.
     pub name: String,
     pub head: Cow<'a, str>,
+    /// The file goes on after the head.
+    pub is_partial: bool,
     /// The name of the root element, if the file starts like XML.
     pub root: Option<String>,
 }
@@ -49,15 +39,17 @@ fn lower_case_name(file: &Found) -> String {
 }
 
 fn has_result_suffix(name: &str) -> bool {
-    FORMATS.iter().flat_map(|format| format.suffixes()).any(|suffix| name.ends_with(suffix))
+    let own = FORMATS.iter().flat_map(|format| format.suffixes());
+    own.chain(foreign::SUFFIXES).any(|suffix| name.ends_with(suffix))
 }
 
 pub fn is_worth_opening(file: &Found, location: &Location) -> bool {
     let name = lower_case_name(file);
     // `._x.xml` is what macOS leaves beside `x.xml` in an archive.
     let is_clutter =
-        name.starts_with("._") || name == "test.log" || (location.target.is_some() && name.ends_with(".log"));
+        name.starts_with("._") || name == "test.log" || (location.slot.target.is_some() && name.ends_with(".log"));
     match file.origin {
+        _ if name.ends_with(Traces::SUFFIX) => false,
         Origin::Named => true,
         Origin::Glob => !is_clutter,
         Origin::Directory => !is_clutter && has_result_suffix(&name),
@@ -67,52 +59,84 @@ pub fn is_worth_opening(file: &Found, location: &Location) -> bool {
 impl<'a> Probe<'a> {
     pub fn new(file: &'a Found, location: &'a Location, bytes: &'a [u8]) -> Self {
         let (head, _) = tracelock_input::text::decode(bytes);
-        Self { file, location, name: lower_case_name(file), root: root_element(&head), head }
+        Self {
+            file,
+            location,
+            name: lower_case_name(file),
+            root: root_element(&head),
+            is_partial: bytes.len() == HEAD_SIZE,
+            head,
+        }
     }
 
     pub fn has_suffix_of(&self, format: &dyn Format) -> bool {
         format.suffixes().iter().any(|suffix| self.name.ends_with(suffix))
     }
 
+    pub fn starts_with(&self, bracket: char) -> bool {
+        self.head.trim_start().starts_with(bracket)
+    }
+
+    /// Whether some JSON object in the head has this key.
+    pub fn has_key(&self, key: &str) -> bool {
+        let quoted = ["\"", key, "\""].concat();
+        self.head.match_indices(&quoted).any(|(at, _)| self.head[at + quoted.len()..].trim_start().starts_with(':'))
+    }
+
     pub fn recognise(&self, only: &[&'static dyn Format]) -> Recognition {
+        let refuse = |cause: String| Recognition::Refused(ReadError::new(cause));
         let is_allowed = |format: &dyn Format| only.is_empty() || only.iter().any(|only| only.name() == format.name());
         let format = match self.location.is_bazel_report {
             true => Some(formats::JUNIT),
             false => FORMATS.iter().copied().find(|format| format.recognises(self)),
         };
-        let forced = only.first().copied().filter(|_| self.file.origin == Origin::Named);
+        let is_named = self.file.origin == Origin::Named;
+        let forced = only.first().copied().filter(|_| is_named);
         let is_expected = has_result_suffix(&self.name) && !self.location.is_test_output;
-        match (format, self.foreign_format()) {
+        let foreign = foreign::name(self).filter(|_| format.is_none() || self.location.is_bazel_report);
+        match (format, foreign) {
             (Some(format), _) if !is_allowed(format) && forced.is_none() => Recognition::PassedOver,
             _ if self.head.trim().is_empty() && (is_expected || format.is_some() || forced.is_some()) => {
-                Recognition::Refused("the file is empty".into())
+                refuse("the file is empty".into())
             }
-            (_, Some(what)) if is_expected || self.file.origin == Origin::Named => Recognition::Refused(format!(
-                "this is {what}, which tracelock does not read; have the runner write JUnit XML"
-            )),
+            (_, Some(what)) if !self.location.is_test_output => {
+                refuse(format!("this is {what}, which tracelock does not read; have the runner write JUnit XML"))
+            }
             (Some(format), _) if is_allowed(format) => Recognition::Format(format),
-            _ => match forced {
-                Some(format) => Recognition::Format(format),
-                None => self.unrecognised(is_expected),
-            },
+            _ => forced.map_or_else(|| self.unrecognised(is_expected, is_named), Recognition::Format),
         }
     }
 
-    fn foreign_format(&self) -> Option<&'static str> {
-        let root = self.root.as_deref()?;
-        // Maven's assembly descriptors and .NET manifests share xUnit.net's older root.
-        let is_lookalike = root == "assembly" && !self.head.contains("<test ");
-        FOREIGN_ROOTS.iter().find(|(name, _)| *name == root && !is_lookalike).map(|(_, what)| *what)
-    }
-
-    fn unrecognised(&self, is_expected: bool) -> Recognition {
-        let is_named = self.file.origin == Origin::Named;
-        let may_hold_tests = self.root.is_none() || self.head.contains("<testsuite") || self.head.contains("<testcase");
-        match self.name.ends_with(".xml") {
+    /// A file of no known format is harmless only if it is whole, and nobody took it for results.
+    fn unrecognised(&self, is_expected: bool, is_named: bool) -> Recognition {
+        if !is_expected {
+            return if has_result_suffix(&self.name) { Recognition::PassedOver } else { Recognition::Ignored };
+        }
+        if self.name.ends_with(".xml") {
+            let may_hold_tests =
+                self.root.is_none() || self.head.contains("<testsuite") || self.head.contains("<testcase");
+            let is_cut_robot =
+                self.root.as_deref() == Some("robot") && !self.is_partial && !self.head.contains("</robot>");
             // The JUnit reader says where and why it is no JUnit.
-            true if is_expected && (is_named || may_hold_tests) => Recognition::Format(formats::JUNIT),
-            _ if has_result_suffix(&self.name) => Recognition::PassedOver,
-            _ => Recognition::Ignored,
+            return if is_named || may_hold_tests || is_cut_robot {
+                Recognition::Format(formats::JUNIT)
+            } else {
+                Recognition::PassedOver
+            };
+        }
+        let values = serde_json::Deserializer::from_str(&self.head).into_iter::<serde::de::IgnoredAny>();
+        let is_compiler_output = self.head.contains("{\"reason\":\"compiler-");
+        match values.filter_map(Result::err).next().filter(|error| !(self.is_partial && error.is_eof())) {
+            _ if is_compiler_output => Recognition::Format(formats::CARGO_JSON),
+            Some(error) => Recognition::Refused(json::explain(&error, "JSON")),
+            None if is_named => {
+                let names = FORMATS.iter().map(|format| format.name());
+                Recognition::Refused(ReadError::new(format!(
+                    "it holds no results in a known format ({})",
+                    listed(names)
+                )))
+            }
+            None => Recognition::PassedOver,
         }
     }
 }

@@ -34,7 +34,8 @@ pub struct Xml {
     at_start: bool,
     /// The comments directly inside the root element.
     pub comments: Vec<String>,
-    spare: Vec<u8>,
+    /// Buffers to be used again.
+    spare: Vec<Vec<u8>>,
 }
 
 pub struct Element<'b>(BytesStart<'b>);
@@ -105,7 +106,7 @@ impl Xml {
 
     /// The next child of the current element, or `None` at that element's end. Text before it is skipped.
     /// The caller must go on to read the child to its end.
-    pub fn child<'b>(&mut self, buffer: &'b mut Vec<u8>) -> Result<Option<Element<'b>>, Fault> {
+    fn child<'b>(&mut self, buffer: &'b mut Vec<u8>) -> Result<Option<Element<'b>>, Fault> {
         self.child_after(buffer, |_, _| {})
     }
 
@@ -197,8 +198,7 @@ impl Xml {
     /// Reads a comment, a declaration or the like. Entities that a DOCTYPE defines are never resolved.
     fn read_aside(&mut self) -> Result<(), Fault> {
         let is_first = std::mem::take(&mut self.at_start);
-        self.spare.clear();
-        match self.reader.read_event_into(&mut self.spare).map_err(fault)? {
+        match self.reader.read_event_into(&mut Vec::new()).map_err(fault)? {
             Event::Comment(comment) if self.depth == 1 && comment.len() < 100 => {
                 self.comments.push(comment.trim().into())
             }
@@ -215,12 +215,26 @@ impl Xml {
         Ok(())
     }
 
+    /// Calls `each` with every child of the current element; it must read that child to its end.
+    pub fn children(&mut self, mut each: impl FnMut(&mut Self, &Element) -> Result<(), Fault>) -> Result<(), Fault> {
+        let mut buffer = self.spare.pop().unwrap_or_default();
+        while let Some(child) = self.child(&mut buffer)? {
+            each(self, &child)?;
+        }
+        self.spare.push(buffer);
+        Ok(())
+    }
+
     /// Reads the current element to its end, handing over its text at any depth: raw, and whether it is CDATA.
     pub fn content(&mut self, mut text: impl FnMut(&[u8], bool)) -> Result<(), Fault> {
-        let (mut buffer, mut open) = (Vec::new(), 1);
+        if std::mem::take(&mut self.is_empty) {
+            return Ok(());
+        }
+        let (mut buffer, mut open) = (self.spare.pop().unwrap_or_default(), 1);
         while open > 0 {
             open += if self.child_after(&mut buffer, &mut text)?.is_some() { 1 } else { -1 };
         }
+        self.spare.push(buffer);
         Ok(())
     }
 

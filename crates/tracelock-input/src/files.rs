@@ -20,6 +20,8 @@ pub struct Found {
     /// The path in messages and reports: with `/`, and relative to the workspace if it lies there.
     pub shown: String,
     pub origin: Origin,
+    /// How many of the path's last parts lie below what was named or matched.
+    pub depth: usize,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -49,53 +51,47 @@ impl Workspace {
     /// The files that `argument` names, holds or matches, following symbolic links.
     /// Directories whose name starts with a dot are entered only if `hidden` is set.
     pub fn find(&self, argument: &Path, hidden: bool) -> Result<Vec<Found>, FindError> {
-        let found = |path: PathBuf, origin| Found { shown: self.show(&path), path, origin };
         let shown = || self.show(argument);
         match argument.metadata() {
-            Ok(metadata) if metadata.is_dir() => Ok(self
-                .walk(argument, hidden, usize::MAX)?
-                .into_iter()
-                .map(|path| found(path, Origin::Directory))
-                .collect()),
-            Ok(_) => Ok(vec![found(argument.into(), Origin::Named)]),
-            Err(_) if is_glob(argument) => {
-                let files: Vec<_> =
-                    self.expand(argument)?.into_iter().map(|(path, origin)| found(path, origin)).collect();
-                if files.is_empty() { Err(FindError::NoMatch(shown())) } else { Ok(files) }
-            }
+            Ok(metadata) if metadata.is_dir() => self.walk(argument, hidden),
+            Ok(_) => Ok(vec![self.found(argument.into(), Origin::Named, 0)]),
+            Err(_) if is_glob(argument) => Some(self.expand(argument)?)
+                .filter(|files| !files.is_empty())
+                .ok_or_else(|| FindError::NoMatch(shown())),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(FindError::Absent(shown())),
             Err(error) => Err(FindError::Unreadable(shown(), error)),
         }
     }
 
-    fn expand(&self, pattern: &Path) -> Result<Vec<(PathBuf, Origin)>, FindError> {
+    fn found(&self, path: PathBuf, origin: Origin, depth: usize) -> Found {
+        Found { shown: self.show(&path), path, origin, depth }
+    }
+
+    fn expand(&self, pattern: &Path) -> Result<Vec<Found>, FindError> {
         let base: PathBuf = pattern.components().take_while(|part| !is_glob(part.as_ref())).collect();
         let rest = slashed(pattern.strip_prefix(&base).unwrap_or(pattern));
         let glob = globset::GlobBuilder::new(&rest).literal_separator(true).build()?.compile_matcher();
         let base = if base.as_os_str().is_empty() { Path::new(".") } else { &base };
         let mut files = Vec::new();
         if base.is_dir() {
-            let matches = |path: &Path| path.strip_prefix(base).is_ok_and(|path| glob.is_match(path));
             let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
-            for path in self.entries(base, rest.starts_with('.') || rest.contains("/."), depth)? {
-                match path {
-                    (path, _) if !matches(&path) => {}
-                    (path, true) => {
-                        files.extend(self.walk(&path, true, usize::MAX)?.into_iter().map(|p| (p, Origin::Directory)))
-                    }
-                    (path, false) => files.push((path, Origin::Glob)),
+            for (path, is_dir) in self.entries(base, rest.starts_with('.') || rest.contains("/."), depth)? {
+                match path.strip_prefix(base).is_ok_and(|path| glob.is_match(path)) {
+                    true if is_dir => files.extend(self.walk(&path, true)?),
+                    true => files.push(self.found(path, Origin::Glob, 0)),
+                    false => {}
                 }
             }
         }
         Ok(files)
     }
 
-    fn walk(&self, directory: &Path, hidden: bool, depth: usize) -> Result<Vec<PathBuf>, FindError> {
-        Ok(self
-            .entries(directory, hidden, depth)?
-            .into_iter()
-            .filter(|(_, is_dir)| !is_dir)
-            .map(|(path, _)| path)
+    fn walk(&self, directory: &Path, hidden: bool) -> Result<Vec<Found>, FindError> {
+        let depth = |path: &Path| path.strip_prefix(directory).map_or(0, |below| below.components().count());
+        let files = self.entries(directory, hidden, usize::MAX)?.into_iter().filter(|(_, is_dir)| !is_dir);
+        Ok(files
+            .map(|(path, _)| (depth(&path), path))
+            .map(|(depth, path)| self.found(path, Origin::Directory, depth))
             .collect())
     }
 

@@ -24,6 +24,11 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     (text, malformed)
 }
 
+/// As [`decode`], for a stream. UTF-8 is passed on unchecked.
+pub fn decoding(bytes: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
 /// Reads the file at `path`, which messages call `shown`.
 pub fn read(path: &Path, shown: &str) -> Result<SourceFile, TextError> {
     let fail = |cause, fix| TextError { place: Place::start_of(shown), cause, fix };

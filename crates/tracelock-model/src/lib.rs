@@ -56,7 +56,10 @@ fn read_file(file: &Found, index: u32) -> (SourceFile, yaml::Part) {
         }
         Err(error) => {
             let findings = vec![shape::RULE.raise(error.cause, error.fix).at(error.place)];
-            (SourceFile::new(&file.shown, String::new()), yaml::Part { findings, ..yaml::Part::default() })
+            (
+                SourceFile::new(&file.shown, String::new()),
+                yaml::Part { is_model: true, findings, ..yaml::Part::default() },
+            )
         }
     }
 }

@@ -8,12 +8,12 @@ use tracelock_input::text::TextError;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(
-        "the model {0}; name it with --model, or with `model` in tracelock.toml (`tracelock init` starts a project)"
+        "no model: {0}; name it with --model, or with `model` in tracelock.toml (`tracelock init` starts a project)"
     )]
     ModelPath(FindError),
     #[error("{0} holds no model file (*.yaml, *.yml or *.json); check --model")]
     NoModel(String),
-    #[error("the evidence {0}; run the tests first, or correct the path")]
+    #[error("no evidence: {0}; run the tests first, or correct the path")]
     EvidencePath(FindError),
     #[error("[no-evidence] {0} holds no result file; run the tests first, or name their results with --evidence")]
     NoEvidence(String),

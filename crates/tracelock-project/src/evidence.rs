@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
+use jiff::Timestamp;
 use rayon::prelude::*;
-use tracelock_core::evidence::{Evidence, Report};
+use tracelock_core::evidence::{Evidence, Feed, FeedProblem, Report};
 use tracelock_core::label;
-use tracelock_evidence::{Outcome, Reading};
-use tracelock_input::files::{self, FindError};
+use tracelock_core::model::Model;
+use tracelock_evidence::{BuildEvents, Outcome, Reading};
+use tracelock_input::files::{self, FindError, Found};
 
-use crate::{Error, Project, Request};
+use crate::{Error, Project, Request, feeds};
 
 const DEFAULT_PATH: &str = "bazel-testlogs";
 
@@ -18,69 +20,173 @@ const DEFAULT_PATH: &str = "bazel-testlogs";
 pub(crate) struct Reports {
     reports: Vec<Report>,
     passed_over: Vec<String>,
+    feeds: Vec<Feed>,
 }
 
 impl Reports {
-    pub fn merge(mut self, main_repo: &str) -> Evidence {
+    pub fn merge(mut self, model: Option<&Model>, as_of: Option<Timestamp>) -> Evidence {
+        let main_repo = model.map_or("", |model| &model.policy.main_repo);
         let batches = self.reports.iter_mut().flat_map(|report| &mut report.batches);
         for batch in batches.filter(|batch| batch.target.starts_with('@')) {
             if let Ok(canonical) = label::canonical(&batch.target, main_repo) {
                 batch.target = canonical;
             }
         }
-        let mut evidence = Evidence::new(self.reports);
+        Report::declare_labels(&mut self.reports, model);
+        let mut evidence = Evidence::new(self.reports).with_feeds(self.feeds, as_of.unwrap_or_else(Timestamp::now));
         evidence.passed_over = self.passed_over;
         evidence
     }
 }
 
+/// A path or glob to look at, and the feed that it is of.
+struct Source<'p> {
+    path: &'p PathBuf,
+    feed: Option<usize>,
+    holds_results: bool,
+}
+
+struct Candidate {
+    file: Found,
+    /// The sources that lead to it.
+    sources: Vec<usize>,
+    feed: Option<usize>,
+}
+
 impl Project {
     /// The evidence alone, for views that need no model.
     pub fn evidence(&self, request: &Request) -> Result<Evidence, Error> {
-        Ok(self.reports(request, true)?.merge(""))
+        Ok(self.reports(request, true)?.merge(None, request.as_of))
     }
 
-    /// A path that someone named must hold results. The default one need not, unless results are `required`.
+    /// A path that someone named must hold results. A feed that has none is the gate's business, and the default
+    /// path need not have any unless results are `required`.
     pub(crate) fn reports(&self, request: &Request, required: bool) -> Result<Reports, Error> {
-        let named = [&request.evidence, &self.settings.evidence].into_iter().find(|paths| !paths.is_empty());
-        let default = vec![PathBuf::from(DEFAULT_PATH)];
-        let paths = named.unwrap_or(&default);
+        let (settings, default) = (&self.settings, [PathBuf::from(DEFAULT_PATH)]);
+        let reads_feeds = request.evidence.is_empty();
+        let is_default = reads_feeds && settings.evidence.is_empty() && settings.feeds.is_empty();
+        let plain = if is_default {
+            &default[..]
+        } else if reads_feeds {
+            &settings.evidence
+        } else {
+            &request.evidence
+        };
+        let of_feeds = settings
+            .feeds
+            .iter()
+            .zip(0..)
+            .flat_map(|(feed, index)| feed.paths.iter().map(move |path| (path, Some(index))));
+        let sources = plain.iter().map(|path| (path, None)).chain(of_feeds);
+        let mut sources: Vec<_> = sources.map(|(path, feed)| Source { path, feed, holds_results: false }).collect();
 
-        let mut found = Vec::new();
-        for (argument, path) in paths.iter().enumerate() {
-            match self.workspace.find(path, true) {
-                Ok(files) => found.extend(files.into_iter().map(|file| (file, vec![argument]))),
-                Err(FindError::Absent(_)) if named.is_none() => {}
-                Err(error) => return Err(Error::EvidencePath(error)),
-            }
-        }
-        files::sort_and_dedup(&mut found, |(file, _)| file, |kept, (_, arguments)| kept.1.extend(arguments));
-
-        self.progress.total.fetch_add(found.len(), Relaxed);
-        let workspace = files::slashed(&self.workspace.root);
-        let reading = Reading { formats: &request.formats, workspace: &workspace };
-        let outcomes: Vec<_> = (found.par_iter())
-            .map(|(file, _)| {
-                let outcome = tracelock_evidence::read(file, reading);
-                self.progress.done.fetch_add(1, Relaxed);
-                outcome
-            })
-            .collect();
-
-        let (mut read, mut holds_results) = (Reports::default(), vec![false; paths.len()]);
-        for ((file, arguments), outcome) in found.into_iter().zip(outcomes) {
+        let mut candidates = self.candidates(&sources, is_default)?;
+        candidates
+            .retain(|candidate| reads_feeds || candidate.sources.iter().any(|&source| sources[source].feed.is_none()));
+        let mut read = Reports::default();
+        let outcomes = self.read_all(&candidates, request);
+        let mut results = Vec::new();
+        for (candidate, outcome) in candidates.iter().zip(outcomes) {
             match outcome {
                 Outcome::Read(report) => {
-                    arguments.into_iter().for_each(|argument| holds_results[argument] = true);
+                    candidate.sources.iter().for_each(|&source| sources[source].holds_results = true);
+                    results.push(candidate);
                     read.reports.push(*report);
                 }
-                Outcome::PassedOver => read.passed_over.push(file.shown),
+                Outcome::PassedOver => read.passed_over.push(candidate.file.shown.clone()),
                 Outcome::Ignored => {}
             }
         }
-        match holds_results.iter().position(|holds| !holds).filter(|_| required || named.is_some()) {
-            Some(empty) => Err(Error::NoEvidence(self.workspace.show(&paths[empty]))),
-            None => Ok(read),
+        let is_owed =
+            |source: &&Source| if source.feed.is_none() && !is_default { true } else { required && results.is_empty() };
+        if let Some(empty) = sources.iter().filter(|source| !source.holds_results).find(is_owed) {
+            return Err(Error::NoEvidence(self.workspace.show(empty.path)));
         }
+
+        for (index, settings) in settings.feeds.iter().enumerate() {
+            let mut feed = settings.feed.clone();
+            let own =
+                || results.iter().filter(|candidate| candidate.feed == Some(index)).map(|candidate| &candidate.file);
+            let empty =
+                sources.iter().filter(|source| reads_feeds && source.feed == Some(index) && !source.holds_results);
+            feed.problems.extend(empty.map(|source| FeedProblem::Missing(self.workspace.show(source.path))));
+            let lists_each_shard = settings.paths.len() > 1 || !settings.paths[0].is_dir();
+            match (feeds::count_shards(own(), lists_each_shard), settings.shards) {
+                (found @ 1.., Some(declared)) if found != declared => {
+                    feed.problems.push(FeedProblem::Shards { found, declared })
+                }
+                _ => {}
+            }
+            feed.is_read = own().next().is_some();
+            read.feeds.push(feed);
+        }
+        self.apply_build_events(request, &mut read)?;
+        Ok(read)
+    }
+
+    fn candidates(&self, sources: &[Source], is_default: bool) -> Result<Vec<Candidate>, Error> {
+        let mut candidates = Vec::new();
+        for (index, &Source { path, feed, .. }) in sources.iter().enumerate() {
+            match self.workspace.find(path, true) {
+                Ok(files) => {
+                    candidates.extend(files.into_iter().map(|file| Candidate { file, sources: vec![index], feed }))
+                }
+                Err(FindError::Absent(_) | FindError::NoMatch(_)) if is_default || feed.is_some() => {}
+                Err(error) => return Err(Error::EvidencePath(error)),
+            }
+        }
+        files::sort_and_dedup(
+            &mut candidates,
+            |candidate| &candidate.file,
+            |kept, again| {
+                // Shards are counted by where a file lies in its feed.
+                if kept.feed.is_none() && again.feed.is_some() {
+                    (kept.feed, kept.file.depth) = (again.feed, again.file.depth);
+                }
+                kept.sources.extend(again.sources);
+            },
+        );
+        for Candidate { file, sources: own, feed } in &candidates {
+            if let Some((one, other)) =
+                feed.zip(own.iter().filter_map(|&source| sources[source].feed).find(|other| Some(*other) != *feed))
+            {
+                let [one, other] = [one, other].map(|index| &self.settings.feeds[index].feed.name);
+                return Err(Error::Usage(format!(
+                    "{} lies in the feeds {one} and {other}; narrow their `paths`",
+                    file.shown
+                )));
+            }
+        }
+        Ok(candidates)
+    }
+
+    fn read_all(&self, candidates: &[Candidate], request: &Request) -> Vec<Outcome> {
+        self.progress.total.fetch_add(candidates.len(), Relaxed);
+        let workspace = files::slashed(&self.workspace.root);
+        let read = |Candidate { file, feed, .. }: &Candidate| {
+            let feed = feed.map(|index| &self.settings.feeds[index].defaults);
+            let outcome =
+                tracelock_evidence::read(file, Reading { formats: &request.formats, workspace: &workspace, feed });
+            self.progress.done.fetch_add(1, Relaxed);
+            outcome
+        };
+        candidates.par_iter().map(read).collect()
+    }
+
+    fn apply_build_events(&self, request: &Request, read: &mut Reports) -> Result<(), Error> {
+        let mut events = BuildEvents::default();
+        for path in &request.build_events {
+            if !path.exists() {
+                return Err(Error::Usage(format!(
+                    "--build-events {} does not exist; have Bazel write it with --build_event_json_file",
+                    path.display()
+                )));
+            }
+            events.read(path, &self.workspace.show(path));
+        }
+        if !request.build_events.is_empty() {
+            events.apply(&mut read.reports);
+        }
+        Ok(())
     }
 }

@@ -4,6 +4,7 @@
 
 mod error;
 mod evidence;
+mod feeds;
 mod label_list;
 mod load;
 mod lock_file;

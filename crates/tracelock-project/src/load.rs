@@ -6,12 +6,12 @@ use tracelock_core::evidence::{Evidence, Stamp};
 use tracelock_core::findings::{self, Finding, no_evidence, unknown_target};
 use tracelock_core::lock::{Lock, LockCommand};
 use tracelock_core::model::Model;
-use tracelock_core::{Assessment, Lane, Options};
+use tracelock_core::{Assessment, Lane, Options, suggest};
 use tracelock_evidence::formats::Format;
 use tracelock_input::files::{self, Found, slashed};
 
 use crate::evidence::Reports;
-use crate::{Error, LockFile, LockState, Project};
+use crate::{Error, LockFile, LockState, Project, settings};
 
 const DEFAULT_MODEL: &str = "requirements";
 const DEFAULT_LOCK_NAME: &str = "verification.rrlock";
@@ -22,6 +22,9 @@ pub struct Request {
     pub model: Vec<PathBuf>,
     pub evidence: Vec<PathBuf>,
     pub formats: Vec<&'static dyn Format>,
+    pub build_events: Vec<PathBuf>,
+    /// The time that the age of results is reckoned from; by default, now.
+    pub as_of: Option<jiff::Timestamp>,
     pub lock: LockChoice,
     pub strict: bool,
     pub current_build: Vec<Stamp>,
@@ -76,11 +79,16 @@ impl Project {
         findings::grade(&mut found, &model.policy, request.strict);
         findings::sort(&mut found);
         let evidence = match reports {
-            Ok(reports) => reports.merge(&model.policy.main_repo),
+            Ok(reports) => reports.merge(Some(&model), request.as_of),
             Err(_) if found.iter().any(Finding::is_error) => return Err(Error::Invalid("model", found)),
             Err(error) => return Err(error),
         };
-        if need != Need::NoEvidence && evidence.files.is_empty() {
+        self.check_names(request, &model, &evidence)?;
+        if need != Need::NoEvidence
+            && evidence.files.is_empty()
+            && evidence.feeds.is_empty()
+            && !found.iter().any(Finding::is_error)
+        {
             found.push(
                 no_evidence::RULE.raise("there are no test results", "name them with --evidence, or in tracelock.toml"),
             );
@@ -107,6 +115,39 @@ impl Project {
         loaded.findings.append(&mut found);
         findings::sort(&mut loaded.findings);
         Ok(loaded)
+    }
+
+    /// A slip in a level, a lane or the key of a stamp would lower the bar without a word.
+    fn check_names(&self, request: &Request, model: &Model, evidence: &Evidence) -> Result<(), Error> {
+        let feeds = &self.settings.feeds;
+        for (feed, level) in feeds.iter().filter_map(|feed| Some((&feed.feed.name, feed.defaults.level.as_ref()?))) {
+            if model.policy.defined_level(level).is_none() {
+                let fix = suggest::one_of(level, model.policy.level_names());
+                return Err(Error::Usage(format!(
+                    "{}: the feed {feed} has the unknown level `{level}`; {fix}",
+                    settings::FILE
+                )));
+            }
+        }
+        let lanes = feeds.iter().filter_map(|feed| feed.feed.lane.as_deref());
+        if let Some((lane, meant)) =
+            request.lane.as_ref().and_then(|lane| Some((lane, suggest::slip_for(lane, lanes)?)))
+        {
+            return Err(Error::Usage(format!("no feed has the lane `{lane}`; did you mean `{meant}`?")));
+        }
+        let stamps = if request.current_build.is_empty() { Default::default() } else { evidence.stamps() };
+        for (key, _) in &request.current_build {
+            let is_given =
+                |known: &&str| *known != key && request.current_build.iter().any(|(given, _)| given == known);
+            if let Some(meant) =
+                suggest::slip_for(key, stamps.iter().map(|(key, _)| key.as_str()).filter(|known| !is_given(known)))
+            {
+                return Err(Error::Usage(format!(
+                    "no result has the stamp `{key}` of --current-build; did you mean `{meant}`?"
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn model_files(&self, request: &Request) -> Result<Vec<Found>, Error> {
@@ -139,8 +180,9 @@ fn lock_command(request: &Request, beside: Option<&Found>) -> LockCommand {
     if let LockChoice::Path(path) = &request.lock {
         project.extend(flag("--sets-lock", std::slice::from_ref(path)));
     }
+    let events = request.build_events.iter().flat_map(|path| ["--build-events".into(), slashed(path)]);
     let formats = request.formats.iter().flat_map(|format| ["--evidence-format".into(), format.name().into()]);
-    let evidence = flag("--evidence", &request.evidence).into_iter().chain(formats).collect();
+    let evidence = flag("--evidence", &request.evidence).into_iter().chain(formats).chain(events).collect();
     let proposed_path = beside.map(|file| slashed(&file.path.with_file_name(DEFAULT_LOCK_NAME)));
     LockCommand { project, evidence, proposed_path }
 }

@@ -18,6 +18,8 @@ pub struct LockFile {
     pub state: LockState,
     /// Its lines end in CRLF.
     pub(crate) crlf: bool,
+    /// What people have written into it.
+    pub(crate) comments: lock::Comments,
 }
 
 #[derive(Debug)]
@@ -42,16 +44,17 @@ impl Project {
             }
         };
         let shown = self.workspace.show(&path);
-        let mut crlf = false;
+        let (mut crlf, mut comments) = Default::default();
         let state = match text::read(&path, &shown) {
             Err(_) if path.try_exists().is_ok_and(|exists| !exists) => LockState::Absent,
             Err(error) => LockState::Broken(vec![lock_invalid::RULE.raise(error.cause, error.fix).at(error.place)]),
             Ok(source) => {
                 crlf = source.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+                comments = lock::Comments::of(&source.text);
                 state_of(source, &model.policy.main_repo)
             }
         };
-        Some(LockFile { path, shown, state, crlf })
+        Some(LockFile { path, shown, state, crlf, comments })
     }
 }
 

@@ -44,6 +44,7 @@ pub struct Relocked {
     pub suspect: Vec<EntityId>,
     pub resolved_conflict: bool,
     crlf: bool,
+    comments: lock::Comments,
 }
 
 impl Project {
@@ -88,7 +89,18 @@ impl Project {
             edits.out.as_ref().map_or((file.path, file.shown), |out| (out.clone(), self.workspace.show(out)));
         let suspect = content.reworded(model).into_iter().map(|(id, _)| id).collect();
         let changes = old.changes_to(&content);
-        Ok(Relocked { loaded, path, shown, content, changes, kept, suspect, resolved_conflict, crlf: file.crlf })
+        Ok(Relocked {
+            loaded,
+            path,
+            shown,
+            content,
+            changes,
+            kept,
+            suspect,
+            resolved_conflict,
+            crlf: file.crlf,
+            comments: file.comments,
+        })
     }
 }
 
@@ -127,7 +139,7 @@ pub fn verifiable(model: &Model, id: &str) -> Result<EntityId, Error> {
 
 impl Relocked {
     pub fn text(&self) -> String {
-        let text = lock::write(&self.content);
+        let text = self.comments.restore(lock::write(&self.content));
         if self.crlf { text.replace('\n', "\r\n") } else { text }
     }
 

@@ -8,6 +8,7 @@ use tracelock_input::tree::{Node, Tree};
 use tracelock_model::Reader;
 
 use crate::Error;
+use crate::feeds::{self, FeedSettings};
 
 pub const FILE: &str = "tracelock.toml";
 const KEYS: &[&str] = &["model", "evidence", "config"];
@@ -15,7 +16,9 @@ const KEYS: &[&str] = &["model", "evidence", "config"];
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
     pub model: Vec<PathBuf>,
+    /// Paths that are of no feed.
     pub evidence: Vec<PathBuf>,
+    pub feeds: Vec<FeedSettings>,
     source: SourceFile,
     config: Option<Tree<'static>>,
 }
@@ -33,7 +36,14 @@ impl Settings {
         for entry in tree.documents().filter_map(Node::entries).flatten() {
             match entry.key {
                 "model" => settings.model = paths(&mut reader, entry.value, entry.key),
-                "evidence" => settings.evidence = paths(&mut reader, entry.value, entry.key),
+                "evidence" => {
+                    for item in entry.value.one_or_many() {
+                        match item.entries() {
+                            Some(_) => settings.feeds.push(feeds::read(&mut reader, item, &settings.feeds)),
+                            None => settings.evidence.extend(paths(&mut reader, item, entry.key)),
+                        }
+                    }
+                }
                 "config" => settings.config = Some(entry.value.detach()),
                 _ => reader.unknown_key(&entry, FILE, KEYS),
             }
@@ -53,6 +63,6 @@ impl Settings {
     }
 }
 
-fn paths(reader: &mut Reader, node: Node, key: &str) -> Vec<PathBuf> {
+pub(crate) fn paths(reader: &mut Reader, node: Node, key: &str) -> Vec<PathBuf> {
     node.one_or_many().filter_map(|path| reader.text(path, key)).map(PathBuf::from).collect()
 }

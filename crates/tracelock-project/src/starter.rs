@@ -19,7 +19,7 @@ pub fn write(root: PathBuf) -> Result<Vec<&'static str>, Error> {
         |name: &&str| Path::new(name).read_dir().map_or(Path::new(name).exists(), |mut files| files.next().is_some());
     if let Some(taken) = [settings::FILE, "requirements", "results"].into_iter().find(is_taken) {
         return Err(Error::Usage(format!(
-            "{taken} is already there, so nothing was written; name a new directory: `tracelock init DIR`"
+            "{taken} is already in that directory, so nothing was written; name a new directory: `tracelock init DIR`"
         )));
     }
     for (name, text) in FILES {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use tracelock_core::attribute::Attribution;
-use tracelock_core::evidence::{Case, CaseId, Evidence, Status, Target};
+use tracelock_core::evidence::{Case, CaseId, Evidence, SkipReason, Status, Target};
 use tracelock_core::model::EntityId;
 use tracelock_core::order::natural;
 use tracelock_core::text::quoted;
@@ -28,6 +28,8 @@ objects! {
         synthetic: bool,
         /// It is about the whole run. An unreadable file is such a result, with the status `error`.
         target_scope: bool,
+        /// Why it was skipped, if the evidence says blocked, not-run, inconclusive or waived.
+        reason?: Option<SkipReason>,
         /// Why a target-scope result failed.
         message?: Option<Str<'a>>,
     }
@@ -88,6 +90,7 @@ fn listed_case<'a>(evidence: &'a Evidence, case: &'a Case, target_scope: bool) -
         duplicate: case.duplicate,
         synthetic: case.is_synthetic(),
         target_scope,
+        reason: case.worst().reason(),
         message: Some(case.worst().message()).filter(|message| target_scope && !message.is_empty()).map(Into::into),
     }
 }

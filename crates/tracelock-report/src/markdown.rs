@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use tracelock_core::Assessment;
+use tracelock_core::evidence::{Evidence, Measurement};
 use tracelock_core::gaps::Gap;
 use tracelock_core::members::{Member, State};
 use tracelock_core::model::{EntityId, Field, Kind};
@@ -123,12 +124,53 @@ pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: 
             ]
         })
     });
-    table(out, "Evidence", ["Entity", "Case", "State", "Level", "Remarks"], rows)
+    table(out, "Evidence", ["Entity", "Case", "State", "Level", "Remarks"], rows)?;
+    write_records(out, assessment.evidence)
+}
+
+/// What rigs and people recorded beside their verdicts.
+fn write_records(out: &mut dyn Write, evidence: &Evidence) -> io::Result<()> {
+    fn cell(text: &Option<impl AsRef<str>>) -> Cow<'_, str> {
+        text.as_ref().map_or("", AsRef::as_ref).into()
+    }
+    let rows = evidence.measurements().map(|(case, result, Measurement { name, value, limit, margin, .. })| {
+        let limit = limit.as_ref().map(ToString::to_string).unwrap_or_default();
+        [evidence.key(case).into(), cell(&result.facts.rig), name.into(), value.into(), limit.into(), cell(margin)]
+    });
+    table(out, "Measurements", ["Case", "Rig", "Name", "Value", "Limit", "Margin"], rows)?;
+    let results = evidence.cases().flat_map(|(_, case)| case.results().iter().map(move |result| (case, result)));
+    let rows = results.filter_map(|(case, result)| {
+        let provenance = result.detail.as_ref()?.provenance.as_ref()?;
+        let build = listed(result.facts.stamps.iter().map(|(key, value)| format!("{key}={value}")));
+        let logs: Vec<_> = provenance.artefacts.iter().map(|log| format!("{} ({})", log.uri, log.hash)).collect();
+        let [operator, started] = [&provenance.operator, &provenance.started_at].map(cell);
+        Some([
+            evidence.key(case).into(),
+            result.status.name().into(),
+            cell(&result.facts.rig),
+            build.into(),
+            operator,
+            started,
+            logs.join(", ").into(),
+        ])
+    });
+    table(out, "Provenance", ["Case", "Status", "Rig", "Build", "Operator", "Started", "Raw logs"], rows)
 }
 
 fn remarks(member: &Member) -> String {
     let marks = [(member.stale, "stale"), (member.flaky, "flaky"), (member.out_of_lane, "out of lane")];
+    let yielded = member
+        .result
+        .and_then(|result| result.yielded_to())
+        .map(|key| format!("skipped here; the result is that of {key}"));
     let reason = member.result.and_then(|result| result.reason()).map(|reason| reason.name());
     let message = member.result.map(|result| first_line(result.message(), 300)).filter(|message| !message.is_empty());
-    listed(marks.into_iter().filter_map(|(set, mark)| set.then_some(mark)).chain(reason).chain(message))
+    listed(
+        marks
+            .into_iter()
+            .filter_map(|(set, mark)| set.then_some(mark))
+            .chain(reason)
+            .chain(message)
+            .chain(yielded.as_deref()),
+    )
 }

@@ -43,12 +43,25 @@ pub struct EvidenceArgs {
     /// Read named files as this format, and from directories only files in it; may be repeated
     #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
     evidence_format: Vec<&'static dyn Format>,
+
+    /// Bazel's --build_event_json_file, which tells what failed and what is left over; may be repeated
+    #[arg(long, value_name = "FILE")]
+    build_events: Vec<PathBuf>,
+
+    /// The day or time that a feed's `max_age` is reckoned from [default: now]
+    #[arg(long, value_name = "DATE", value_parser = time)]
+    as_of: Option<jiff::Timestamp>,
+}
+
+fn time(text: &str) -> Result<jiff::Timestamp, &'static str> {
+    tracelock_evidence::parse_time(text).ok_or("write a date like 2026-10-01, or a time like 2026-10-01T08:00:00Z")
 }
 
 impl Flags for EvidenceArgs {
     fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
         request.evidence.extend_from_slice(&self.evidence);
         request.formats.extend_from_slice(&self.evidence_format);
+        (request.build_events, request.as_of) = (self.build_events.clone(), self.as_of);
         Ok(())
     }
 }
@@ -123,7 +136,7 @@ pub struct AssessArgs {
     #[arg(long, value_name = "KEY=VALUE", value_parser = stamp)]
     current_build: Vec<Stamp>,
 
-    /// The name of the lane that these results come from
+    /// The lane that these results come from; feeds of other lanes may be missing
     #[arg(long, value_name = "NAME")]
     lane: Option<String>,
 
@@ -134,7 +147,9 @@ pub struct AssessArgs {
 
 fn stamp(text: &str) -> Result<Stamp, &'static str> {
     match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
-        Some((key, value)) if !key.is_empty() && !value.is_empty() => Ok((key.into(), value.into())),
+        Some((key, value)) if !key.is_empty() && !value.is_empty() => {
+            Ok((key.trim_start_matches("artifact.").into(), value.into()))
+        }
         _ => Err("write KEY=VALUE, such as firmware=1.4.0"),
     }
 }

@@ -122,3 +122,82 @@ fn generated_projects_get_their_known_verdicts() {
         assert_eq!(verdicts, json_of(&sandbox, "truth.json"));
     }
 }
+
+/// Passed, failed, error, skipped and flaky cases, and the number of target-scope errors.
+fn tally(listing: &Value) -> ([u64; 5], usize) {
+    let (scoped, cases): (Vec<_>, Vec<_>) =
+        listing.as_array().unwrap().iter().partition(|row| row["target_scope"] == true);
+    let outcome = |row: &Value| if row["flaky"] == true { "flaky".into() } else { row["status"].clone() };
+    let counts = OUTCOMES.map(|wanted| cases.iter().filter(|row| outcome(row) == wanted).count() as u64);
+    (counts, scoped.iter().filter(|row| row["status"] == "error").count())
+}
+
+const OUTCOMES: [&str; 5] = ["passed", "failed", "error", "skipped", "flaky"];
+
+/// Their namesakes stand in one suite element, where nothing tells them from repeats.
+const MERGED: [&str; 2] = ["junit/cucumber-js.xml", "junit/testng-pulsar.xml"];
+/// They have namesakes both within suites and across them.
+const PARTLY_MERGED: [&str; 2] = ["junit/jest-large.xml", "junit/mocha-latex-utensils.xml"];
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_result_file_has_its_expected_outcome() {
+    let sandbox = Sandbox::copy_of(&shared("corpus/results"));
+    let mut wrong = Vec::new();
+    for (file, expected) in json_of(&sandbox, "expected.json").as_object().unwrap() {
+        let forced = sandbox
+            .run(&format!("tracelock cases --json --format {} --evidence {file}", file.split('/').next().unwrap()));
+        let (counts, errors) = tally(&forced.json());
+        let stated = |source: &Value| OUTCOMES.map(|outcome| source[outcome].as_u64().unwrap_or_default());
+        let (merged, distinct) = (stated(expected), stated(expected.get("distinct").unwrap_or(expected)));
+        let counts_fit = match file.as_str() {
+            file if MERGED.contains(&file) => counts == merged,
+            file if PARTLY_MERGED.contains(&file) => (0..5).all(|at| (merged[at]..=distinct[at]).contains(&counts[at])),
+            _ => counts == distinct,
+        };
+        let is_flawed = expected.get("reject").or(expected.get("incomplete")).is_some();
+        let recognised = sandbox.run(&format!("tracelock cases --json --evidence {file}"));
+        if !counts_fit || (errors > 0) != is_flawed || tally(&recognised.json()) != (counts, errors) {
+            wrong.push(format!(
+                "{file}: {counts:?} and {errors} errors, not {distinct:?}\n{}{}",
+                forced.stderr, recognised.stderr
+            ));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn no_target_that_bazel_failed_reads_as_passed() {
+    let sandbox = Sandbox::copy_of(&shared("corpus/bazel-testlogs-real"));
+    let listing = sandbox.run("tracelock cases --json").json();
+    let origin = sandbox.read("ORIGIN.md").replace("**", "");
+    let rows = origin.lines().filter(|line| line.starts_with("| //") || line.starts_with("| @"));
+    let verdicts: Vec<Vec<&str>> = rows.map(|row| row.split('|').map(str::trim).skip(1).take(2).collect()).collect();
+    assert_eq!(verdicts.len(), 23);
+    for row in verdicts {
+        // The directory cannot tell which slashes are part of the name.
+        let (target, verdict) = (row[0].replace("nested:dir/", "nested/dir:"), row[1]);
+        let own: Value = listing.as_array().unwrap().iter().filter(|case| case["target"] == *target).cloned().collect();
+        let ([passed, failed, error, _, flaky], taints) = tally(&own);
+        let read = if failed + error > 0 || taints > 0 {
+            "FAILED"
+        } else if flaky > 0 {
+            "FLAKY"
+        } else if passed > 0 {
+            "PASSED"
+        } else {
+            "nothing"
+        };
+        let expected = match (target.rsplit(':').next().unwrap(), verdict) {
+            // Only the build events show that these files are left over.
+            ("stale_test", _) => "PASSED",
+            ("resharded_test", _) => "FAILED",
+            // Bazel goes by the exit status, but their reports do not show a pass.
+            ("red_exit_zero_test" | "truncated_xml_test" | "empty_xml_test", _) | (_, "TIMEOUT") => "FAILED",
+            _ => verdict,
+        };
+        assert_eq!(read, expected, "{target}");
+    }
+}

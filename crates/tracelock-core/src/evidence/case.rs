@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{ReportId, TargetId};
+use super::{Measurement, Provenance, ReportId, TargetId};
 use crate::key::WHOLE_TARGET;
 use crate::{Text, named_enum};
 
@@ -42,12 +42,16 @@ pub type Stamp = (Text, Text);
 pub struct Facts {
     /// The ids that the test declares, as written. Attribution resolves them.
     pub tags: SmallVec<[Text; 1]>,
+    /// Tags that may be anything, as in Cucumber. Those that are ids become `tags` once the model is known.
+    pub labels: Box<[Text]>,
     pub level: Option<Text>,
     /// The test's source file.
     pub file: Option<Text>,
     pub stamps: Vec<Stamp>,
     pub configuration: Option<Text>,
     pub rig: Option<Text>,
+    /// The serial number of the device under test.
+    pub unit: Option<Text>,
 }
 
 pub(crate) fn add_new<T: PartialEq + Clone>(list: &mut (impl Extend<T> + AsRef<[T]>), items: &[T]) {
@@ -76,6 +80,11 @@ impl Facts {
         self.stamps.push((key.into(), value.into()));
     }
 
+    /// What keeps results of one case apart.
+    pub fn setting(&self) -> [&Option<Text>; 3] {
+        [&self.configuration, &self.rig, &self.unit]
+    }
+
     /// Adds what is true of the test wherever it runs.
     fn absorb_identity(&mut self, other: &Self) {
         add_new(&mut self.tags, &other.tags);
@@ -88,6 +97,10 @@ impl Facts {
 pub struct Detail {
     pub message: String,
     pub reason: Option<SkipReason>,
+    pub measurements: Vec<Measurement>,
+    pub provenance: Option<Box<Provenance>>,
+    /// The case was skipped here, and this is the result of the one with that key, in another feed.
+    pub yielded_to: Option<String>,
 }
 
 /// The outcome of a case in one configuration on one rig.
@@ -124,6 +137,14 @@ impl TestResult {
         self.detail.as_ref()?.reason
     }
 
+    pub fn measurements(&self) -> &[Measurement] {
+        self.detail.as_ref().map_or(&[], |detail| &detail.measurements)
+    }
+
+    pub fn yielded_to(&self) -> Option<&str> {
+        self.detail.as_ref()?.yielded_to.as_deref()
+    }
+
     pub fn is_flaky_pass(&self) -> bool {
         self.flaky && self.status == Status::Passed
     }
@@ -133,9 +154,9 @@ impl TestResult {
         (self.status, self.reason(), self.flaky)
     }
 
-    /// Whether both results are of one configuration and one rig.
+    /// Whether both results are of one configuration, rig and device.
     pub fn has_setting_of(&self, other: &Self) -> bool {
-        (&self.facts.configuration, &self.facts.rig) == (&other.facts.configuration, &other.facts.rig)
+        self.facts.setting() == other.facts.setting()
     }
 
     /// Takes over what another run of the same test said about it, but not how that run ended.
@@ -154,6 +175,10 @@ impl TestResult {
         let flaky = self.flaky || other.flaky;
         if other.badness() > self.badness() {
             (self.status, self.report, self.detail) = (other.status, other.report, other.detail);
+        } else if let Some(more) =
+            other.detail.filter(|more| other.status == self.status && !more.measurements.is_empty())
+        {
+            self.detail.get_or_insert_default().measurements.extend(more.measurements);
         }
         self.flaky = flaky;
     }

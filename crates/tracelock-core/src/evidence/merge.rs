@@ -1,9 +1,11 @@
 //! Merges reports into one result per case key, configuration and rig.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use super::case::add_new;
-use super::{Batch, Case, Evidence, Report, ReportFile, ReportId, Target, TargetId, retries};
+use super::{Batch, Case, Evidence, Report, ReportFile, ReportId, Slot, Target, TargetId, retries};
 use crate::order::natural;
 
 impl Evidence {
@@ -39,7 +41,7 @@ impl Evidence {
             targets.push(target);
         }
         let by_label = targets.iter().zip(0..).map(|(target, id)| (target.label.clone(), TargetId(id))).collect();
-        Self { files, passed_over: Vec::new(), targets, by_label, cases }
+        Self { files, passed_over: Vec::new(), feeds: Vec::new(), as_of: None, targets, by_label, cases }
     }
 }
 
@@ -53,6 +55,7 @@ fn merge_target(batches: &mut [(ReportId, Batch)], files: &[ReportFile]) -> (Tar
             add_new(&mut target.suite_tags.get_or_insert((*report, Vec::new())).1, &batch.suite_tags);
         }
     }
+    target.lacks = lacking_part(batches.iter().map(|(report, _)| &files[report.index()].slot));
     if batches.len() > 1 {
         cases.par_sort_by(|a, b| natural(&a.path, &b.path));
         cases = merge_equal_paths(cases, files);
@@ -66,6 +69,21 @@ fn merge_target(batches: &mut [(ReportId, Batch)], files: &[ReportFile]) -> (Tar
     (target, cases)
 }
 
+/// A shard or run that the directories of the others say there should be.
+fn lacking_part<'s>(slots: impl Iterator<Item = &'s Slot>) -> Option<String> {
+    let present: BTreeSet<_> = slots.map(|slot| (slot.shard, slot.run)).filter(|part| *part != (None, None)).collect();
+    let counts = |part: Option<(u32, u32)>| part.map(|(_, count)| count);
+    let layouts: BTreeSet<_> = present.iter().map(|&(shard, run)| (counts(shard), counts(run))).collect();
+    let all = |count: Option<u32>| (1..=count.unwrap_or(1)).map(move |index| count.map(|count| (index, count)));
+    let mut expected = layouts
+        .into_iter()
+        .flat_map(|(shards, runs)| all(shards).flat_map(move |shard| all(runs).map(move |run| (shard, run))));
+    let (shard, run) = expected.find(|part| !present.contains(part))?;
+    let name =
+        |(what, part): (&str, Option<(u32, u32)>)| part.map(|(index, count)| format!("{what} {index} of {count}"));
+    Some(crate::text::listed([("shard", shard), ("run", run)].into_iter().filter_map(name)))
+}
+
 fn merge_equal_paths(sorted: Vec<Case>, files: &[ReportFile]) -> Vec<Case> {
     let mut merged: Vec<Case> = Vec::with_capacity(sorted.len());
     // The executions that the current path was seen in. Each runs a case once, whatever its shards.
@@ -74,7 +92,7 @@ fn merge_equal_paths(sorted: Vec<Case>, files: &[ReportFile]) -> Vec<Case> {
         let result = case.worst();
         let slot = &files[result.report.index()].slot;
         let shard = slot.shard.filter(|_| case.is_synthetic());
-        let setting = (result.facts.configuration.clone(), result.facts.rig.clone());
+        let setting = result.facts.setting().map(Option::clone);
         let execution = (slot.directory.as_str(), slot.run, slot.shard.is_some(), shard, setting);
         match merged.last_mut().filter(|last| last.path == case.path) {
             Some(last) => {

@@ -1,15 +1,20 @@
 //! Test results from all files, merged by case key.
 
 mod case;
+mod feed;
+mod labels;
 mod merge;
+mod record;
 mod report;
 mod retries;
 
 use std::ops::{Index, Range};
 
 pub use case::{Case, Detail, Facts, SkipReason, Stamp, Status, TestResult};
+pub use feed::{Feed, FeedProblem};
 use foldhash::HashMap;
 use rayon::prelude::*;
+pub use record::{Artefact, Limit, Measurement, Provenance};
 pub use report::{Batch, INCOMPLETE, Report, ReportFile, Slot, UNREADABLE};
 
 use crate::order::natural;
@@ -50,6 +55,9 @@ pub struct Evidence {
     pub files: Vec<ReportFile>,
     /// Files that lay among the results in a result format's syntax, but hold no tests.
     pub passed_over: Vec<String>,
+    pub feeds: Vec<Feed>,
+    /// The time that ages were reckoned from, if any feed limits them.
+    pub as_of: Option<jiff::Timestamp>,
     targets: Vec<Target>,
     by_label: HashMap<Text, TargetId>,
     cases: Vec<Case>,
@@ -66,6 +74,8 @@ pub struct Target {
     pub suite_tags: Option<(ReportId, Vec<Text>)>,
     /// `[target]` is its only case.
     pub synthetic_only: bool,
+    /// A shard or run of it that has no report, although others have.
+    pub lacks: Option<String>,
 }
 
 impl Target {
@@ -76,6 +86,10 @@ impl Target {
     /// The failures outside any case. While there is one, no result of the target can be trusted.
     pub fn taints(&self) -> impl Iterator<Item = &Case> {
         self.scoped.iter().filter(|case| case.status().is_failure())
+    }
+
+    pub fn describe_lack(&self) -> Option<String> {
+        self.lacks.as_ref().map(|part| format!("{} has no results for {part}", self.label))
     }
 
     pub fn is_tainted(&self) -> bool {
@@ -112,12 +126,18 @@ impl Evidence {
         self.by_label.get(label).map(|&id| &self[id])
     }
 
+    pub fn file_count(&self) -> usize {
+        self.files.iter().filter(|file| !file.is_about_others).count()
+    }
+
     pub fn case_count(&self) -> usize {
         self.cases.len()
     }
 
-    pub fn case_id(&self, position: usize) -> CaseId {
-        CaseId(position as u32)
+    pub fn find(&self, target: &str, path: &str) -> Option<CaseId> {
+        let target = self.target(target)?;
+        let position = self.cases_of(target).binary_search_by(|case| natural(&case.path, path)).ok()?;
+        Some(CaseId(target.cases.start + position as u32))
     }
 
     pub fn cases(&self) -> impl Iterator<Item = (CaseId, &Case)> + Clone {
@@ -143,6 +163,12 @@ impl Evidence {
 
     pub fn key(&self, case: &Case) -> String {
         key::join(self.label(case), &case.path)
+    }
+
+    pub fn measurements(&self) -> impl Iterator<Item = (&Case, &TestResult, &Measurement)> {
+        let results = self.cases.iter().flat_map(|case| case.results().iter().map(move |result| (case, result)));
+        results
+            .flat_map(|(case, result)| result.measurements().iter().map(move |measurement| (case, result, measurement)))
     }
 
     /// Each stamp that some result carries, in order.

@@ -23,6 +23,14 @@ pub struct ReportFile {
     pub slot: Slot,
     /// When the tests ran: the earlier of the time in the file and the time of the file.
     pub date: Option<Timestamp>,
+    /// The name of the feed that it belongs to.
+    pub feed: Option<Text>,
+    /// It holds no results of its own, but what Bazel says about others.
+    pub is_about_others: bool,
+    /// A later attempt or run has taken its place.
+    pub superseded: bool,
+    /// It is older than its feed allows, so its passes are stale.
+    pub expired: bool,
     /// What the reader passed over in the file.
     pub remarks: Vec<String>,
 }
@@ -30,14 +38,17 @@ pub struct ReportFile {
 /// Which execution of a test job a file belongs to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Slot {
+    /// The target of a file in a Bazel testlogs tree.
+    pub target: Option<Text>,
     /// Files with the same job are attempts at the same thing.
     pub job: String,
     /// `None` for a final report.
     pub attempt: Option<u32>,
     /// The directory that all shards and runs of the job lie in.
     pub directory: String,
-    pub run: Option<u32>,
-    pub shard: Option<u32>,
+    /// Which run, and of how many.
+    pub run: Option<(u32, u32)>,
+    pub shard: Option<(u32, u32)>,
 }
 
 /// The results of one target in one file.

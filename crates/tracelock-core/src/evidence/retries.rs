@@ -2,13 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::{Batch, Case, Report};
+use super::{Batch, Case, Report, ReportFile};
 
 /// Empties every report that a later attempt supersedes. A pass after a failed attempt becomes flaky.
 pub fn fold(reports: &mut [Report]) {
     if reports.iter().all(|report| report.file.slot.attempt.is_none()) {
         return;
     }
+    follow_renamed_files(reports);
     let mut jobs: HashMap<String, Vec<&mut Report>> = HashMap::default();
     for report in reports {
         jobs.entry(report.file.slot.job.clone()).or_default().push(report);
@@ -17,11 +18,51 @@ pub fn fold(reports: &mut [Report]) {
         let lateness = |report: &Report| report.file.slot.attempt.map_or(u64::MAX, u64::from);
         let last = job.iter().map(|report| lateness(report)).max();
         let (finals, attempts): (Vec<_>, Vec<_>) = job.into_iter().partition(|report| Some(lateness(report)) == last);
-        let earlier: Vec<Batch> = attempts.into_iter().flat_map(|report| std::mem::take(&mut report.batches)).collect();
+        let mut earlier: Vec<Batch> = Vec::new();
+        for report in attempts {
+            report.file.superseded = true;
+            earlier.append(&mut report.batches);
+        }
         if !earlier.is_empty() {
             fold_job(finals.into_iter().flat_map(|report| &mut report.batches).collect(), &earlier);
         }
     }
+}
+
+/// A runner may name its file anew each time. So an attempt that shares a case with a later one beside it is of
+/// that one's job.
+fn follow_renamed_files(reports: &mut [Report]) {
+    let mut attempts: Vec<_> = reports
+        .iter()
+        .map(|report| report.file.slot.attempt)
+        .zip(0..)
+        .filter(|(attempt, _)| attempt.is_some())
+        .collect();
+    attempts.sort_by_key(|&(attempt, _)| std::cmp::Reverse(attempt));
+    let (mut later_jobs, mut later_cases, mut renamed) = (HashMap::default(), HashMap::default(), Vec::new());
+    for same_attempt in attempts.chunk_by(|a, b| a.0 == b.0) {
+        let keys = |index: usize| {
+            let Report { file: ReportFile { slot, .. }, batches } = &reports[index];
+            let cases = batches.iter().flat_map(|batch| batch.cases.iter().map(|case| (&batch.target, &case.path)));
+            cases.map(move |case| (&slot.directory, slot.shard, slot.run, case))
+        };
+        let job_of = |&(_, index): &(_, usize)| {
+            let own = &reports[index].file.slot.job;
+            (
+                index,
+                later_jobs
+                    .get(own)
+                    .or_else(|| keys(index).find_map(|key| later_cases.get(&key)))
+                    .map_or(own, |job| *job),
+            )
+        };
+        for (index, job) in same_attempt.iter().map(job_of).collect::<Vec<_>>() {
+            later_jobs.insert(&reports[index].file.slot.job, job);
+            later_cases.extend(keys(index).map(|key| (key, job)));
+            renamed.push((index, job.clone()));
+        }
+    }
+    renamed.into_iter().for_each(|(index, job)| reports[index].file.slot.job = job);
 }
 
 #[derive(Default)]

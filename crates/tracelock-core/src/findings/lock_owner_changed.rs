@@ -34,6 +34,12 @@ fn check_in_use(attribution: &Attribution, found: &mut Vec<Finding>) {
     for same_entry in attribution.pins.expected.chunk_by(|a, b| std::ptr::eq(a.entry, b.entry)) {
         let Expected { target, entry, case, .. } = same_entry[0];
         found.extend(match case {
+            Some(case) if attribution.has_lost_its_tag(target, &entry.path) => {
+                let (key, status) = (key::join(target, &entry.path), attribution.evidence[case].status());
+                let message = format!("{key} is locked to {}, but ended as {status} without its tag", listed(&entry.owners));
+                let fix = format!("make the test run and pass; only if it is meant to go, run {}", command.edit(&["--remove", &key]));
+                Some(RULE.raise(message, fix).on_entry(lock, target, entry))
+            }
             Some(case) => Some(raise(lock, command, target, entry, attribution.ids(attribution.decision(case).owners()))),
             None if model.policy.attribution == Mode::Model => claimed_by_another(model, lock, command, target, entry),
             None => None,

@@ -44,7 +44,7 @@ fn check_in_use(attribution: &Attribution, found: &mut Vec<Finding>) {
             found.push(raise(lock, command, target, entry, "its owner's claims do not match it"));
         } else if crate::label::is_pseudo(target)
             && attribution.evidence.target(target).is_none()
-            && attribution.options.lane.includes(target) != Some(false)
+            && attribution.in_lane(target) != Some(false)
             && let Some(new) = attribution.now_elsewhere(entity, &entry.path)
         {
             found.push(raise(lock, command, target, entry, &format!("that target did not run, and the case is on {new}")));

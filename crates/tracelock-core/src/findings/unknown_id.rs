@@ -5,7 +5,7 @@ use crate::{Text};
 
 rule! {
     /// ## What it does
-    /// Reports a case that is tagged with an id that the model does not define. It fails `gate`.
+    /// Reports a case or suite that is tagged with an id that the model does not define. It fails `gate`.
     ///
     /// ## Why it matters
     /// The requirement that was meant does not get the result, whether it passed or failed.
@@ -15,13 +15,28 @@ rule! {
     "unknown-id", Evidence, Fixed(Warning), evidence: check
 }
 
+/// An id with another number is another requirement, and no good guess.
+fn digits(id: &str) -> Vec<u8> {
+    let mut digits: Vec<u8> = id.bytes().filter(|byte| matches!(byte, b'1'..=b'9')).collect();
+    digits.sort_unstable();
+    digits
+}
+
 fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     let model = attribution.model;
+    let is_unknown = |tag: &&Text| model.find(tag).is_none() && model.verified_by_test(tag).is_none();
+    for target in attribution.evidence.targets() {
+        let Some((report, tags)) = &target.suite_tags else { continue };
+        for tag in tags.iter().filter(is_unknown) {
+            let finding = RULE.raise(format!("a suite of {} is tagged {tag}, which is not defined", target.label), "correct the tag");
+            let finding = finding.declaring(std::slice::from_ref(tag)).at(crate::source::Place::file(&attribution.evidence[*report].path));
+            found.push(Finding { target: Some(target.label.clone()), ..finding });
+        }
+    }
     let mut fixes: foldhash::HashMap<&str, String> = foldhash::HashMap::default();
     for decided in attribution.cases_where(|decision| decision.stray_tag) {
-        let is_unknown = |tag: &&Text| model.find(tag).is_none() && model.verified_by_test(tag).is_none();
         for tag in decided.case.tags().iter().filter(is_unknown) {
-            let fix = fixes.entry(tag).or_insert_with(|| match model.similar_id(tag, Kind::is_verifiable) {
+            let fix = fixes.entry(tag).or_insert_with(|| match model.similar_id(tag, Kind::is_verifiable).filter(|id| digits(id) == digits(tag)) {
                 Some(similar) => format!("did you mean {similar}? If not, define {tag} in the model"),
                 None => format!("correct the tag, or define {tag} in the model"),
             });

@@ -64,6 +64,11 @@ impl Gate<'_> {
                 self.explain_case(*id, (cause, "fix the code or the test, and run it again"))
             }
             Subject::Quarantine(id, _) => self.explain_case(*id, self.assessment.attribution.explain_quarantine(*id)),
+            Subject::Feed(feed, problem) => Explanation::new(problem.describe(feed), problem.next_step()),
+            Subject::Target(target) => Explanation::new(
+                target.describe_lack().unwrap_or_default(),
+                "fetch the results of every shard and run; --build-events tells leftovers from current ones",
+            ),
             Subject::Run(taint) => self.explain_run(taint),
             Subject::Finding(finding) => (*finding).into(),
         }
@@ -141,16 +146,28 @@ impl Gate<'_> {
                 };
                 Explanation::new(cause, next_step)
             }
-            ShortfallKind::NotRun => Explanation::new(
-                "its target has no results",
-                "run the target and pass its results with --evidence; if another lane runs it, use --lane-targets",
-            ),
+            ShortfallKind::NotRun => {
+                let otherwise = match member.via {
+                    _ if assessment.attribution.in_lane(member.target) == Some(true) => String::new(),
+                    Via::Lock => format!(
+                        "; if another lane runs it, say so with --lane-targets; if it was renamed, run {}",
+                        command.edit(&["--rename", member.target, "NEW-TARGET"])
+                    ),
+                    _ => "; if another lane runs it, say so with --lane-targets".into(),
+                };
+                Explanation::new("its target has no results", format!("run the target and pass its results{otherwise}"))
+            }
             ShortfallKind::Stale => {
                 let current = &assessment.attribution.options.current_build;
                 let stale =
                     member.stamps.iter().filter(|stamp| crate::members::is_stale(std::slice::from_ref(stamp), current));
                 let stamps = listed(stale.map(|(key, value)| format!("{key}={value}")));
-                Explanation::new(format!("it passed on another build: {stamps}"), "run it on the current build")
+                match stamps.as_str() {
+                    "" => Explanation::new("its pass is older than its feed's `max_age`", "run it again"),
+                    _ => {
+                        Explanation::new(format!("it passed on another build: {stamps}"), "run it on the current build")
+                    }
+                }
             }
             ShortfallKind::Flaky => {
                 Explanation::new("it passed only after it had failed", "find the cause and run it again")
@@ -190,7 +207,10 @@ impl Gate<'_> {
         let evidence = self.assessment.evidence;
         let said = first_line(taint.worst().message(), 2 * MESSAGE_LENGTH);
         let explanation = match taint.is_loss() {
-            true => Explanation::new(said, "run the tests again to the end, and pass only their result files"),
+            true => Explanation::new(
+                said,
+                "correct the file or run its tests again; if it holds no results, move it out of the evidence",
+            ),
             false => Explanation::new(with_message("failed outside any case", said), "mend the run and repeat it"),
         };
         let place = Some(Place::file(&evidence[taint.worst().report].path));

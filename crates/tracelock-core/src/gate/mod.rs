@@ -6,8 +6,9 @@ pub use explain::Explanation;
 use rayon::prelude::*;
 
 use crate::attribute::Quarantine;
-use crate::evidence::{Case, CaseId};
+use crate::evidence::{Case, CaseId, Feed, FeedProblem, Target};
 use crate::findings::{Family, Finding, Severity, unknown_id};
+use crate::gaps::GapKind;
 use crate::members::{Member, State};
 use crate::model::{EntityId, Kind};
 use crate::policy::{Consistency, Flaky};
@@ -21,6 +22,8 @@ named_enum! {
         NothingInScope = "nothing-in-scope",
         /// None of the lane's targets has a result.
         EmptyLane = "empty-lane",
+        /// A feed has no results or is older than its `max_age`, or a shard or run is missing.
+        Supply = "evidence",
         /// A result file is empty, cut off or in a foreign format, or its run broke off.
         Unreadable = "unreadable",
         /// A case counts for nobody because its owner is in dispute.
@@ -39,7 +42,7 @@ named_enum! {
         Unverified = "unverified",
         /// The set is not locked, and results that could have belonged to it were lost.
         InDoubt = "in-doubt",
-        /// A pass is stamped with another build than `--current-build`.
+        /// A pass is stamped with another build than `--current-build`, or is older than its feed's `max_age`.
         Stale = "stale",
         /// A member passed only after it had failed.
         Flaky = "flaky",
@@ -73,6 +76,8 @@ impl Shortfall<'_> {
     pub fn code(&self) -> Option<&'static str> {
         match self.subject {
             Subject::Finding(finding) => Some(finding.rule.name),
+            Subject::Feed(_, problem) => Some(problem.kind().name()),
+            Subject::Target(_) => Some(GapKind::MissingShard.name()),
             Subject::Quarantine(_, code) => Some(code.name()),
             _ => None,
         }
@@ -89,6 +94,9 @@ enum Subject<'a> {
     /// A target-scope result.
     Run(&'a Case),
     Finding(&'a Finding),
+    Feed(&'a Feed, &'a FeedProblem),
+    /// It lacks a shard or a run.
+    Target(&'a Target),
 }
 
 #[derive(Debug)]
@@ -185,12 +193,12 @@ impl<'a> Gate<'a> {
                     reported_elsewhere = true;
                     continue;
                 }
-                State::Missing => Missing,
+                State::Missing if !member.out_of_lane => Missing,
                 State::NotRun if !member.out_of_lane => NotRun,
-                State::Skipped => Skipped,
-                State::Passed if member.stale => Stale,
+                State::Skipped if !member.out_of_lane => Skipped,
+                State::Passed if member.stale && !member.out_of_lane => Stale,
                 State::Passed if member.flaky && policy.flaky >= self::Flaky::UnderVerify => ShortfallKind::Flaky,
-                State::Passed | State::NotRun => continue,
+                State::Passed | State::NotRun | State::Missing | State::Skipped => continue,
             };
             found.push(Shortfall { kind, subject: Subject::Member(id, Box::new(member)) });
         }
@@ -208,10 +216,8 @@ impl<'a> Gate<'a> {
         let mut add = |kind| found.push(Shortfall { kind, subject: Subject::Entity(id) });
         of_the_whole.into_iter().filter(|(_, applies)| *applies).for_each(|(kind, _)| add(kind));
         if found.is_empty() && !reported_elsewhere {
-            let kind = match children.iter().find(|&&child| assessment.model[child].is_in_scope()) {
-                Some(_) => UnderVerified,
-                None => Unverified,
-            };
+            let has_evidence = set.members > 0 || children.iter().any(|&child| assessment.model[child].is_in_scope());
+            let kind = if has_evidence { UnderVerified } else { Unverified };
             found.push(Shortfall { kind, subject: Subject::Entity(id) });
         }
         found
@@ -224,9 +230,17 @@ impl<'a> Gate<'a> {
             self.add(ShortfallKind::NothingInScope, Subject::Project);
         }
         let lane = &assessment.attribution.options.lane;
-        let in_lane = |label: &str| lane.includes(label) != Some(false);
+        let in_lane = |label: &str| assessment.attribution.in_lane(label) != Some(false);
         if lane.is_set() && !assessment.evidence.cases().any(|(_, case)| in_lane(assessment.evidence.label(case))) {
             self.add(ShortfallKind::EmptyLane, Subject::Project);
+        }
+        for feed in assessment.evidence.feeds.iter().filter(|feed| !lane.excludes(feed)) {
+            feed.problems.iter().for_each(|problem| self.add(ShortfallKind::Supply, Subject::Feed(feed, problem)));
+        }
+        for target in
+            assessment.evidence.targets().iter().filter(|target| target.lacks.is_some() && in_lane(&target.label))
+        {
+            self.add(ShortfallKind::Supply, Subject::Target(target));
         }
         let is_control = |&mitigation: &EntityId| {
             assessment.tally(mitigation).members > 0
@@ -291,10 +305,9 @@ fn on_course(assessment: &Assessment) -> Vec<bool> {
                 let (set, children) = (&view.sets[id.index()], model.children(id));
                 // Only a lane's gate may let a requirement through that has nothing in scope to prove it.
                 let is_hollow = entity.kind == Kind::Requirement && set.members == 0 && !children.is_empty();
-                match set.out_of_lane {
-                    0 if in_lane_run && is_hollow && !children.iter().any(|&id| counts(id)) => set.assuming_passes(1),
-                    0 => set.clone(),
-                    waiting => set.assuming_passes(waiting),
+                match in_lane_run && is_hollow && !children.iter().any(|&id| counts(id)) {
+                    true => set.clone().with_ideal_pass(),
+                    false => set.assuming_other_lanes(),
                 }
             })
             .collect();

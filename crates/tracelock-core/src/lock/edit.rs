@@ -83,6 +83,11 @@ impl LockContent {
         let (new_target, new_path) = match (key::split(old), key::split(new)) {
             (None, _) => (new, None),
             (Some(_), Some((new_target, path))) if label::canonical(new_target, "").is_ok() => (new_target, Some(path)),
+            (Some(_), None) if label::canonical(new, "").is_ok() => {
+                return Err(EditError(format!(
+                    "`{old}` is a case and `{new}` a target; write the new key as TARGET#PATH"
+                )));
+            }
             (Some(_), _) => (target, Some(new)),
         };
         let label = canonical(new_target, model)?;

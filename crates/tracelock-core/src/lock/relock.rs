@@ -72,9 +72,10 @@ impl Relock<'_> {
     fn target(&self, old: &[LockEntry], removals: &Removals) -> (LockedTarget, Vec<Kept>) {
         let evidence = self.attribution.evidence;
         let target = evidence.target(self.label);
-        // A crashed run lacks cases that still exist, so it is treated like a run that did not happen.
-        let target_ran = target.is_some_and(|target| !evidence.broke_down(target));
-        let may_remove = (target_ran && removals.allowed) || removals.targets.contains(self.label);
+        // A crashed or partial run lacks cases that still exist, so it is treated like a run that did not happen.
+        let target_ran = target.is_some_and(|target| !evidence.broke_down(target) && evidence.is_whole(target));
+        let named = removals.targets.contains(self.label);
+        let may_remove = named || (target_ran && removals.allowed);
         let owned = target.into_iter().flat_map(|target| target.case_ids()).filter(|&id| {
             self.attribution.decision(id).is_owned() && (target_ran || old.is_empty() || !evidence[id].is_synthetic())
         });
@@ -83,6 +84,8 @@ impl Relock<'_> {
         for (path, old, case) in pair_up(by_path(old), owned.map(|id| (&*evidence[id].path, id))) {
             if let Some(case) = case {
                 entries.push(self.entry(path, self.attribution.decision(case).owners()));
+            } else if let Some(old) = old.filter(|_| !named && self.attribution.has_lost_its_tag(self.label, path)) {
+                entries.push(old.clone());
             } else if let Some(old) = old.filter(|_| !may_remove) {
                 let still_expected = if target_ran { None } else { self.without_evidence(old) };
                 if still_expected.is_none() {
@@ -147,6 +150,18 @@ impl Relock<'_> {
 }
 
 impl<'a> Attribution<'a> {
+    /// Many tests record their tag as they run, so one that is skipped or dies early has none. It has not left its
+    /// set, and must not leave the lock along with the tests that were deleted.
+    pub(crate) fn has_lost_its_tag(&self, target: &str, path: &str) -> bool {
+        self.model.policy.attribution == Mode::Hybrid
+            && self.evidence.find(target, path).is_some_and(|id| {
+                let case = &self.evidence[id];
+                case.status() != crate::evidence::Status::Passed
+                    && case.tags().is_empty()
+                    && self.decision(id).is_unowned()
+            })
+    }
+
     /// The target on which `entity` holds a case with this path.
     pub(crate) fn now_elsewhere(&self, entity: EntityId, path: &str) -> Option<&'a str> {
         let mut cases = self.held.get(entity.index()).iter().map(|&id| &self.evidence[id]);

@@ -29,8 +29,10 @@ pub struct Tally<'a> {
     counts: [u32; State::ALL.len()],
     pub members: u32,
     pub owned: u32,
-    pub out_of_lane: u32,
+    /// The members in each state that another lane has to provide.
+    out_of_lane: [u32; State::ALL.len()],
     pub stale: bool,
+    stale_in_lane: bool,
     pub flaky: bool,
     /// Its passes hold two values for one stamp.
     pub mixed_builds: bool,
@@ -41,7 +43,12 @@ pub struct Tally<'a> {
     /// It rests on expensive tests alone.
     pub pyramid_violation: bool,
     best: Option<Level<'a>>,
+    /// The best level that other lanes could provide, and whether one of theirs could meet the demand.
+    hope: Option<(Level<'a>, bool)>,
 }
+
+/// Stands for a pass at whatever level it takes.
+const ANY_LEVEL: Level = Level { name: "", rank: Some(u32::MAX) };
 
 impl<'a> Tally<'a> {
     pub fn of(members: &[Member<'a>], demand: Option<Level>, policy: &Policy, doubt: Doubt) -> Self {
@@ -49,7 +56,8 @@ impl<'a> Tally<'a> {
         for member in members {
             tally.counts[member.state as usize] += 1;
             tally.owned += u32::from(member.owned);
-            tally.out_of_lane += u32::from(member.out_of_lane);
+            tally.out_of_lane[member.state as usize] += u32::from(member.out_of_lane);
+            tally.stale_in_lane |= member.stale && !member.out_of_lane;
             tally.stale |= member.stale;
             tally.flaky |= member.flaky;
             if !member.pinned && member.state != State::Quarantined {
@@ -62,11 +70,16 @@ impl<'a> Tally<'a> {
         let levels = || passes().map(|member| member.level);
         tally.mixed_builds = are_mixed(passes().flat_map(|member| member.stamps.iter()));
         tally.best = levels().reduce(|best, level| if level.rank > best.rank { level } else { best });
-        tally.meets_demand = match demand {
-            None => true,
-            Some(Level { rank: Some(rank), .. }) => tally.best.is_some_and(|best| best.rank >= Some(rank)),
-            Some(Level { name, rank: None }) => levels().any(|level| level.name == name),
+        let meets = |level: Level| match demand {
+            Some(Level { name, rank: None }) => level.name == name || level == ANY_LEVEL,
+            demand => level.rank >= demand.and_then(|demand| demand.rank),
         };
+        tally.meets_demand = demand.is_none() || levels().any(meets);
+        for member in members.iter().filter(|member| member.out_of_lane && member.state != State::Passed) {
+            let level = if member.level_is_claimed { member.level } else { ANY_LEVEL };
+            let (best, met) = tally.hope.unwrap_or((level, false));
+            tally.hope = Some((if level.rank > best.rank { level } else { best }, met || meets(level)));
+        }
         let expensive = policy.level(&policy.pyramid_min_level).rank;
         tally.pyramid_violation = expensive.is_some()
             && demand.is_some_and(|demand| demand.rank >= expensive)
@@ -86,7 +99,11 @@ impl<'a> Tally<'a> {
 
     /// All that keeps the set from having passed is evidence from outside the lane.
     pub fn awaits_other_lanes(&self) -> bool {
-        self.out_of_lane > 0 && self.count(State::Passed) + self.out_of_lane == self.members
+        self.awaited() > 0 && self.count(State::Passed) + self.awaited() == self.members
+    }
+
+    fn awaited(&self) -> u32 {
+        self.out_of_lane.iter().sum::<u32>() - self.out_of_lane[State::Passed as usize]
     }
 
     pub fn is_weakened_by_flakiness(&self, policy: &Policy) -> bool {
@@ -122,14 +139,25 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// The set as it would be if `count` of the members that did not run, or else one more, passed at any level.
-    pub(crate) fn assuming_passes(&self, count: u32) -> Self {
-        let mut hoped = self.clone();
-        let waiting = count.min(self.count(State::NotRun));
-        hoped.counts[State::NotRun as usize] -= waiting;
-        hoped.counts[State::Passed as usize] += count;
-        hoped.members += count - waiting;
-        Self { meets_demand: true, best: Some(Level { name: "", rank: Some(u32::MAX) }), ..hoped }
+    /// The set as it would be if the other lanes had passed.
+    pub(crate) fn assuming_other_lanes(&self) -> Self {
+        let mut hoped = Self { stale: self.stale_in_lane, ..self.clone() };
+        hoped.counts.iter_mut().zip(self.out_of_lane).skip(1).for_each(|(count, elsewhere)| *count -= elsewhere);
+        hoped.members -= self.awaited();
+        match self.hope {
+            Some((level, meets_demand)) => hoped.with_pass(level, meets_demand),
+            None => hoped,
+        }
+    }
+
+    pub(crate) fn with_ideal_pass(self) -> Self {
+        self.with_pass(ANY_LEVEL, true)
+    }
+
+    fn with_pass(mut self, level: Level<'a>, meets_demand: bool) -> Self {
+        self.counts[State::Passed as usize] += 1;
+        let best = self.best.filter(|best| best.rank >= level.rank).or(Some(level));
+        Self { members: self.members + 1, meets_demand: self.meets_demand || meets_demand, best, ..self }
     }
 }
 

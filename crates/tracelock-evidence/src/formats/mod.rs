@@ -1,7 +1,12 @@
 //! The result formats: a file each.
 
+mod cargo_json;
+mod cucumber;
 mod junit;
+mod libtest;
 pub(crate) mod records;
+mod robot;
+mod session_log;
 
 use std::fs::File;
 use std::io::BufReader;
@@ -13,9 +18,18 @@ use crate::error::ReadError;
 use crate::probe::Probe;
 
 pub(crate) const JUNIT: &dyn Format = &junit::JUnit;
+pub(crate) const CARGO_JSON: &dyn Format = &cargo_json::CargoJson;
 
 /// In the order in which they are asked whether a file is theirs.
-pub const FORMATS: &[&dyn Format] = &[JUNIT, &records::Records];
+pub const FORMATS: &[&dyn Format] = &[
+    JUNIT,
+    &robot::Robot,
+    &session_log::SessionLog,
+    &cucumber::Cucumber,
+    &records::Records,
+    CARGO_JSON,
+    &libtest::Libtest,
+];
 
 pub fn named(name: &str) -> Option<&'static dyn Format> {
     FORMATS.iter().copied().find(|format| format.name() == name)

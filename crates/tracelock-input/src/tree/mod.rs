@@ -2,6 +2,8 @@
 //!
 //! Scalars keep their spelling, so `1.10` is never `1.1`; a reader asks for the type that it expects.
 
+mod builder;
+mod json;
 mod toml;
 mod yaml;
 

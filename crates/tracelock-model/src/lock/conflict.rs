@@ -15,6 +15,7 @@ enum Region {
 pub fn sides(source: &SourceFile) -> Option<(u32, [SourceFile; 2])> {
     let text = source.text.as_bytes();
     let first = memchr::memmem::find_iter(text, "<<<<<<<").find(|&at| at == 0 || text[at - 1] == b'\n')?;
+    memchr::memmem::find(&text[first..], b"\n>>>>>>>")?;
     let side = |wanted| {
         let mut region = Region::Common;
         let lines = source.text.lines().map(|line| {

@@ -12,7 +12,8 @@ use tracelock_core::text::quoted;
 
 use super::{ORIGINAL_SCHEMA, SCHEMA};
 
-const HEADER: &str = "# Written by `tracelock sets lock --write`. Review changes to it as you review the model.";
+pub(super) const HEADER: &str =
+    "# Written by `tracelock sets lock --write`. Review changes to it as you review the model.";
 /// YAML allows a key without `? ` to be 1024 characters long.
 const LONGEST_KEY: usize = 1000;
 
@@ -62,7 +63,7 @@ fn scalar(text: &str) -> Cow<'_, str> {
 }
 
 /// The inverse of [`scalar`]. The escapes that are written are those of JSON.
-fn unquote(written: &str) -> Option<Cow<'_, str>> {
+pub(super) fn unquote(written: &str) -> Option<Cow<'_, str>> {
     match written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(inner) if memchr::memchr2(b'"', b'\\', inner.as_bytes()).is_none() => Some(Cow::Borrowed(inner)),
         Some(_) => serde_json::from_str(written).ok().map(Cow::Owned),

@@ -1,8 +1,10 @@
 //! The sets lock as a file.
 
+mod comments;
 mod conflict;
 mod layout;
 
+pub use comments::Comments;
 pub use conflict::sides;
 pub use layout::write;
 use serde_json::{Value, json};

@@ -115,7 +115,9 @@ impl<'r> Audit<'r> {
             artifacts.flat_map(|(key, values)| values.iter().map(move |value| stamp(key, value))).collect();
         if let Some(policy) = &self.report.policy {
             let current: Vec<Stamp> = policy.current_build.iter().map(|(key, value)| stamp(key, value)).collect();
-            let stale = row.state == State::Passed && is_stale(&stamps, &current);
+            let stale = row.state == State::Passed
+                && (is_stale(&stamps, &current)
+                    || case.and_then(|case| self.cases.get(case)).is_some_and(|case| case.expired));
             self.compare(|| format!("the stale mark of {} in {id}", case.unwrap_or_default()), &row.stale, &stale);
         }
         let is_locked = self.report.attribution.lock.is_some() && case.is_some_and(|case| !unlocked.contains(case));

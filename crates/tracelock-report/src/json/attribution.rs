@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use tracelock_core::Assessment;
 use tracelock_core::attribute::{Attribution, Decided, Quarantine};
-use tracelock_core::evidence::{CaseId, Target};
+use tracelock_core::evidence::{Case, CaseId, Target, TestResult};
 use tracelock_core::findings::{Finding, coarse_claim};
 use tracelock_core::members::Via;
 use tracelock_core::order::natural;
@@ -14,7 +14,9 @@ use tracelock_core::selector::Matcher;
 use tracelock_core::text::listed;
 
 use super::strs;
-use super::wire::{AttributionSection, CaseRow, ClaimRow, Granularity, IssueRow, QuarantineRow, Str, TargetRow};
+use super::wire::{
+    AttributionSection, CaseRow, ClaimRow, Granularity, IssueRow, QuarantineRow, ResultRow, Str, TargetRow,
+};
 
 pub struct CaseRows<'a> {
     attribution: &'a Attribution<'a>,
@@ -61,8 +63,48 @@ impl<'a> CaseRows<'a> {
             artifacts,
             reason: result.reason(),
             distinct: self.distinct.contains(&id),
+            expired: case.results().iter().any(|result| evidence[result.report].expired),
+            yielded_to: result.yielded_to().map(Into::into),
+            results: result_rows(case),
         }
     }
+}
+
+/// Empty unless some result has more to say than the case does.
+pub(crate) fn result_rows(case: &Case) -> Vec<ResultRow<'_>> {
+    let says_more = |result: &TestResult| {
+        result.facts.setting().iter().any(|part| part.is_some())
+            || result
+                .detail
+                .as_ref()
+                .is_some_and(|d| !d.measurements.is_empty() || d.provenance.is_some() || d.reason.is_some())
+    };
+    let results = if case.results().iter().any(says_more) { case.results() } else { &[] };
+    let rows = results.iter().map(|result| {
+        let [configuration, environment, unit] = result.facts.setting().map(|part| part.as_deref().map(Str::from));
+        ResultRow {
+            status: result.status,
+            flaky: result.is_flaky_pass(),
+            reason: result.reason(),
+            message: Some(result.message()).filter(|message| !message.is_empty()).map(Into::into),
+            configuration,
+            environment,
+            unit,
+            build: result
+                .facts
+                .stamps
+                .iter()
+                .map(|(key, value)| (key.as_str().into(), value.as_str().into()))
+                .collect(),
+            measurements: result.measurements().into(),
+            provenance: result
+                .detail
+                .as_ref()
+                .and_then(|detail| detail.provenance.as_deref())
+                .map(std::borrow::Cow::Borrowed),
+        }
+    });
+    rows.collect()
 }
 
 pub(super) fn section<'a>(assessment: &'a Assessment<'a>) -> AttributionSection<'a> {
@@ -77,7 +119,7 @@ pub(super) fn section<'a>(assessment: &'a Assessment<'a>) -> AttributionSection<
     labels.dedup();
     let row = |label: &'a str| {
         let row = assessment.evidence.target(label).map(|target| target_row(attribution, target)).unwrap_or_default();
-        (label.into(), TargetRow { in_lane: lane.includes(label), ..row })
+        (label.into(), TargetRow { in_lane: attribution.in_lane(label), ..row })
     };
     AttributionSection {
         mode: policy.attribution,

@@ -12,10 +12,11 @@ pub use attribution::CaseRows;
 pub use entity::member_row;
 use indexmap::IndexMap;
 use tracelock_core::Assessment;
+use tracelock_core::evidence::Feed;
 use tracelock_core::findings::unknown_id;
 use tracelock_core::gaps::Gap;
 use tracelock_core::model::Kind;
-use wire::{GapRow, Inputs, LevelRow, LossRow, PolicySection, Str, Summary};
+use wire::{FeedRow, GapRow, Inputs, LevelRow, LossRow, PolicySection, Str, Summary};
 pub use writer::{Object, write, write_rows};
 
 use crate::Sink;
@@ -119,9 +120,17 @@ fn policy<'a>(assessment: &Assessment<'a>) -> PolicySection<'a> {
 pub(crate) fn inputs<'a>(assessment: &Assessment<'a>) -> Inputs<'a> {
     let evidence = assessment.evidence;
     let losses = evidence.targets().iter().flat_map(|target| target.losses());
+    let feed = |feed: &'a Feed| FeedRow {
+        name: feed.name.as_str().into(),
+        lane: feed.lane.as_deref().map(Into::into),
+        files: evidence.files_of(feed).count(),
+        problems: feed.problems.iter().map(|problem| problem.describe(feed).into()).collect(),
+    };
     Inputs {
         model_files: assessment.model.file_count,
-        evidence_files: evidence.files.len(),
+        evidence_files: evidence.file_count(),
+        feeds: evidence.feeds.iter().map(feed).collect(),
+        as_of: evidence.as_of.map(|time| crate::terminal::day(time).into()),
         passed_over: evidence.passed_over.len(),
         texts_locked: assessment.attribution.lock.is_some_and(|lock| lock.content.texts.is_some()),
         losses: losses

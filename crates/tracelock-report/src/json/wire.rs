@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tracelock_core::attribute::Quarantine;
-use tracelock_core::evidence::{SkipReason, Status};
+use tracelock_core::evidence::{Measurement, Provenance, SkipReason, Status};
 use tracelock_core::findings::Severity;
 use tracelock_core::gaps::Route;
 use tracelock_core::members::{State, Via};
@@ -180,6 +180,28 @@ objects! {
         reason?: Option<SkipReason>,
         /// Its path has another owner in another suite of the same report, which is another test.
         distinct?: bool,
+        /// Its result is older than its feed's `max_age`.
+        expired?: bool,
+        /// It was skipped, and has the result of the case with this key, which another feed ran.
+        yielded_to?: Option<Str<'a>>,
+        /// Where a rig, a configuration, a measurement or the like was recorded: each result, worst first.
+        results?: Vec<ResultRow<'a>>,
+    }
+
+    pub struct ResultRow<'a> {
+        status: Status,
+        flaky?: bool,
+        reason?: Option<SkipReason>,
+        /// A failure's message, or the rationale of a waiver.
+        message?: Option<Str<'a>>,
+        configuration?: Option<Str<'a>>,
+        /// The rig.
+        environment?: Option<Str<'a>>,
+        /// The device under test.
+        unit?: Option<Str<'a>>,
+        build?: BTreeMap<Str<'a>, Str<'a>>,
+        measurements?: Cow<'a, [Measurement]>,
+        provenance?: Option<Cow<'a, Provenance>>,
     }
 
     pub struct LevelRow<'a> {
@@ -274,6 +296,16 @@ objects! {
         texts_locked: bool,
         /// Files that could not be read, and runs that broke off.
         losses: Vec<LossRow<'a>>,
+        feeds?: Vec<FeedRow<'a>>,
+        /// The day that ages were reckoned from; only if a feed has a `max_age`.
+        as_of?: Option<Str<'a>>,
+    }
+
+    pub struct FeedRow<'a> {
+        name: Str<'a>,
+        lane: Option<Str<'a>>,
+        files: usize,
+        problems: Vec<Str<'a>>,
     }
 
     pub struct LossRow<'a> {

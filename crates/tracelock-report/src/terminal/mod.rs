@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+pub(crate) use reading::day;
 pub use reading::{evidence_line, model_line, write_evidence_problems, write_reading};
 use tracelock_core::Assessment;
 use tracelock_core::gaps::Gap;
@@ -64,6 +65,32 @@ pub fn write_report(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], 
                 members => writeln!(out, " {DIM}({} of {members} passed){DIM:#}", set.count(State::Passed))?,
             }
         }
+    }
+    for (index, (case, result, measurement)) in assessment.evidence.measurements().enumerate() {
+        if index == 0 {
+            writeln!(out, "\n{BOLD}measurements{BOLD:#}")?;
+        }
+        let rig = result.facts.rig.as_ref().map(|rig| format!(" on {rig}")).unwrap_or_default();
+        let limit = measurement
+            .limit
+            .as_ref()
+            .zip(measurement.margin.as_ref())
+            .map(|(limit, margin)| format!(", limit {limit}, margin {margin}"));
+        let line = format!(
+            "{}{rig}: {} {}{}",
+            assessment.evidence.key(case),
+            measurement.name,
+            measurement.value,
+            limit.unwrap_or_default()
+        );
+        writeln!(out, "  {}", safe(&line))?;
+    }
+    let yielded = assessment.evidence.cases().filter_map(|(_, case)| Some((case, case.worst().yielded_to()?)));
+    for (index, (case, other)) in yielded.enumerate() {
+        if index == 0 {
+            writeln!(out, "\n{BOLD}skipped, and run elsewhere{BOLD:#}")?;
+        }
+        writeln!(out, "  {} has the result of {}", safe(&assessment.evidence.key(case)), safe(other))?;
     }
     if !gaps.is_empty() {
         writeln!(out, "\n{BOLD}gaps{BOLD:#}")?;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use jiff::Timestamp;
 use tracelock_core::Assessment;
-use tracelock_core::evidence::{Evidence, Stamp};
+use tracelock_core::evidence::{Evidence, ReportFile, Stamp};
 use tracelock_core::model::Model;
 use tracelock_core::text::{counted, listed};
 
@@ -24,7 +24,7 @@ pub fn model_line(model: &Model) -> String {
 
 /// `5 files: 18 cases in 5 targets`.
 pub fn evidence_line(evidence: &Evidence) -> String {
-    let (files, cases) = (counted(evidence.files.len(), "file"), counted(evidence.case_count(), "case"));
+    let (files, cases) = (counted(evidence.file_count(), "file"), counted(evidence.case_count(), "case"));
     let line = format!("{files}: {cases} in {}", counted(evidence.targets().len(), "target"));
     match evidence.passed_over.len() {
         0 => line,
@@ -36,6 +36,15 @@ pub(crate) fn day(time: Timestamp) -> String {
     time.strftime("%Y-%m-%d").to_string()
 }
 
+fn dated<'f>(files: impl Iterator<Item = &'f ReportFile>) -> String {
+    let dates: Vec<_> = files.filter_map(|file| file.date).collect();
+    match dates.iter().min().zip(dates.iter().max()).map(|(&first, &last)| (day(first), day(last))) {
+        Some((first, last)) if first == last => format!("; dated {first}"),
+        Some((first, last)) => format!("; dated {first} to {last}"),
+        None => String::new(),
+    }
+}
+
 fn stamps<'s>(stamps: impl IntoIterator<Item = &'s Stamp>) -> String {
     listed(stamps.into_iter().map(|(key, value)| format!("{key}={value}")))
 }
@@ -45,18 +54,20 @@ pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock:
     let (evidence, options) = (assessment.evidence, assessment.attribution.options);
     let mut line = |name: &str, text: &str| writeln!(out, "{BOLD}{name:9}{BOLD:#}{}", safe(text));
     line("model", &model_line(assessment.model))?;
-    let dates = || evidence.files.iter().filter_map(|file| file.date);
-    let dated = match dates().min().map(day).zip(dates().max().map(day)) {
-        Some((first, last)) if first == last => format!("; dated {first}"),
-        Some((first, last)) => format!("; dated {first} to {last}"),
-        None => String::new(),
-    };
-    line("evidence", &format!("{}{dated}", evidence_line(evidence)))?;
+    line("evidence", &format!("{}{}", evidence_line(evidence), dated(evidence.files.iter())))?;
     if evidence.files.len() + evidence.passed_over.len() <= limit {
-        for file in &evidence.files {
+        for file in evidence.files.iter().filter(|file| !file.is_about_others) {
             line("", &format!("  {:10}  {}", file.date.map(day).unwrap_or_default(), file.path))?;
         }
-        evidence.passed_over.iter().try_for_each(|path| line("", &format!("  no tests    {path}")))?;
+        evidence.passed_over.iter().try_for_each(|path| line("", &format!("  passed over {path}")))?;
+    }
+    for feed in &evidence.feeds {
+        let files = || evidence.files_of(feed);
+        let lane = if options.lane.excludes(feed) { "; out of lane" } else { "" };
+        line("feed", &format!("{}: {}{}{lane}", feed.name, counted(files().count(), "file"), dated(files())))?;
+    }
+    if let Some(as_of) = evidence.as_of {
+        line("as of", &day(as_of))?;
     }
     let builds = Some(stamps(evidence.stamps()))
         .filter(|list| !list.is_empty())
@@ -83,10 +94,22 @@ pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock:
     line("lock", &lock)
 }
 
-/// What readers passed over and, if `with_losses`, what they could not read.
+/// What readers passed over and, if `with_losses`, what is missing or could not be read.
 pub fn write_evidence_problems(out: &mut dyn Write, evidence: &Evidence, with_losses: bool) -> io::Result<()> {
-    for remark in evidence.files.iter().flat_map(|file| &file.remarks) {
-        writeln!(out, "{WARN}warning{WARN:#}: {}", safe(remark))?;
+    const SHOWN: usize = 20;
+    let of_feeds = evidence
+        .feeds
+        .iter()
+        .filter(|_| with_losses)
+        .flat_map(|feed| feed.problems.iter().map(|problem| problem.describe(feed)));
+    let of_targets = evidence.targets().iter().filter(|_| with_losses).filter_map(|target| target.describe_lack());
+    let mut remarks =
+        of_feeds.chain(of_targets).chain(evidence.files.iter().flat_map(|file| file.remarks.iter().cloned()));
+    for remark in remarks.by_ref().take(SHOWN) {
+        writeln!(out, "{WARN}warning{WARN:#}: {}", safe(&remark))?;
+    }
+    if let more @ 1.. = remarks.count() {
+        writeln!(out, "… and {more} more about the evidence")?;
     }
     for loss in evidence.targets().iter().filter(|_| with_losses).flat_map(|target| target.losses()) {
         let (message, file) = (loss.worst().message(), &evidence[loss.worst().report].path);

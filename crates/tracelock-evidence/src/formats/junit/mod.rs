@@ -3,21 +3,22 @@
 //! Counters in headers are often wrong, so elements are counted; but a header that admits to a failure which
 //! no element shows is believed.
 
+mod generated;
+
 use std::borrow::Cow;
 
 use tracelock_core::evidence::{Facts, INCOMPLETE, Status};
 use tracelock_core::key::WHOLE_TARGET;
 
 use super::{Format, Input};
-use crate::collector::{Collector, Place};
+use crate::collector::{Collector, Place, Repeats};
 use crate::error::ReadError;
 use crate::observation::{MESSAGE_SIZE, Observation};
 use crate::probe::Probe;
+use crate::rust::{self, Binary, Traces};
 use crate::time;
 use crate::xml::{Element, Fault, Xml};
-
-/// How Bazel's report starts for a test that wrote none.
-const GENERATED: &str = "Generated test.log";
+use generated::Log;
 
 pub struct JUnit;
 
@@ -35,17 +36,16 @@ impl Format for JUnit {
     }
 
     fn read(&self, input: Input, out: &mut Collector) -> Result<(), ReadError> {
-        Xml::read(input, |xml, root| Parser { xml, out, buffers: Vec::new(), announced: 0 }.root(root))
+        Xml::read(input, |xml, root| Parser { out, announced: 0, is_nextest: false, is_pytest: false }.root(xml, root))
     }
 }
 
 struct Parser<'p, 'c> {
-    xml: &'p mut Xml,
     out: &'p mut Collector<'c>,
-    /// Buffers for elements, to be used again.
-    buffers: Vec<Vec<u8>>,
     /// The most tests that any header claims.
     announced: u64,
+    is_nextest: bool,
+    is_pytest: bool,
 }
 
 /// Where cases go: a suite, or a test that has subtests.
@@ -65,8 +65,10 @@ struct Held {
     /// Failed cases, and suites and tests that hold one.
     failures: u64,
     suites: u64,
-    /// Its last case has the looks of one that Bazel generates, and whether that case's output confirms it.
-    like_generated: Option<bool>,
+    /// Its last case has the looks of one that Bazel generates.
+    like_generated: bool,
+    /// The output that was last read in such a case, or after it.
+    log: Option<Box<Log>>,
 }
 
 impl Held {
@@ -74,22 +76,28 @@ impl Held {
         self.cases += inner.cases;
         self.failures += inner.failures;
         self.suites += inner.suites;
-        self.like_generated = inner.like_generated;
+        (self.like_generated, self.log) = (inner.like_generated, inner.log);
     }
 }
 
 impl Parser<'_, '_> {
-    fn root(mut self, root: &Element) -> Result<(), Fault> {
+    fn root(mut self, xml: &mut Xml, root: &Element) -> Result<(), Fault> {
+        // nextest's report can be renamed, but it always has a `uuid`.
+        self.is_nextest = root.attribute("name")?.as_deref() == Some("nextest-run")
+            || root.attribute("uuid")?.is_some()
+                && root.name() == "testsuites"
+                && root.attribute("timestamp")?.is_some();
+        self.is_pytest = root.attribute("name")?.as_deref() == Some("pytest tests");
         let held = match root.name() {
-            "testsuites" | "testsuite" => self.suite(root, &Scope::default())?,
-            "testcase" => self.case(root, &mut Scope::default())?,
+            "testsuites" | "testsuite" => self.suite(xml, root, &Scope::default())?,
+            "testcase" => self.case(xml, root, &mut Scope::default())?,
             other => return Err(Fault(format!("this is not JUnit XML: its root element is <{other}>"))),
         };
         if held.cases == 0 && self.announced > 0 {
             return Err(Fault(format!("the header counts {} tests, but there is no <testcase>", self.announced)));
         }
         // node:test loses the failure of a test that has subtests, and only counts it in a closing comment.
-        let counted = self.xml.comments.iter().filter_map(|comment| comment.strip_prefix("fail ")?.parse::<u64>().ok());
+        let counted = xml.comments.iter().filter_map(|comment| comment.strip_prefix("fail ")?.parse::<u64>().ok());
         if let Some(counted) = counted.max().filter(|&counted| counted > held.failures) {
             self.taint(
                 0,
@@ -103,10 +111,14 @@ impl Parser<'_, '_> {
 
     fn place(&mut self, scope: &mut Scope) -> Place {
         *scope.place.get_or_insert_with(|| {
-            let mut place = self.out.suite(scope.suite);
-            // pytest-rerunfailures writes a failed attempt as a bare element.
-            place.repeats_hide_failures = scope.suite == "pytest";
-            place
+            match scope.suite {
+                // pytest-rerunfailures writes a failed attempt as a bare element.
+                name if self.is_pytest || name == "pytest" => {
+                    Place { repeats: Repeats::HiddenFailures, ..self.out.suite(name) }
+                }
+                id if self.is_nextest => self.out.suite(&rust::binary_in_nextest_id(id)),
+                name => self.out.suite(name),
+            }
         })
     }
 
@@ -121,17 +133,7 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// Calls `each` with every child of the current element; it must read that child to its end.
-    fn children(&mut self, mut each: impl FnMut(&mut Self, &Element) -> Result<(), Fault>) -> Result<(), Fault> {
-        let mut buffer = self.buffers.pop().unwrap_or_default();
-        while let Some(child) = self.xml.child(&mut buffer)? {
-            each(self, &child)?;
-        }
-        self.buffers.push(buffer);
-        Ok(())
-    }
-
-    fn suite(&mut self, element: &Element, outer: &Scope) -> Result<Held, Fault> {
+    fn suite(&mut self, xml: &mut Xml, element: &Element, outer: &Scope) -> Result<Held, Fault> {
         let is_suite = element.name() == "testsuite";
         let (mut name, mut admitted) = (Cow::Borrowed(""), 0);
         let (mut own, mut attributes) = (Observation::new("", ""), Observation::new("", ""));
@@ -147,23 +149,25 @@ impl Parser<'_, '_> {
 
         let suite = if name.trim().is_empty() { outer.suite } else { &name };
         let mut scope = Scope { suite, parent_test: outer.parent_test, place: None };
-        let (mark, mut held, mut generated) = (self.out.mark(), Held::default(), None);
-        self.children(|this, child| {
+        let (mark, mut held, mut generated) = (self.out.mark(), Held::default(), None::<Box<Log>>);
+        xml.children(|xml, child| {
             match child.name() {
-                "testcase" => held.add(this.case(child, &mut scope)?),
-                "properties" => this.properties(&mut own)?,
-                "property" => this.property(child, &mut own)?,
-                "failure" | "error" => own.worsen(Status::Error, &this.message(child)?),
-                "system-out" => generated = Some(this.xml.text(GENERATED.len())? == GENERATED),
-                "system-err" => this.xml.skip()?,
-                _ => held.add(this.suite(child, &scope)?),
+                "testcase" => held.add(self.case(xml, child, &mut scope)?),
+                "properties" => properties(xml, &mut own)?,
+                "property" => property(xml, child, &mut own)?,
+                "failure" | "error" => own.worsen(Status::Error, &message(xml, child)?),
+                "system-out" if held.cases == u64::from(held.like_generated) => generated = Some(Log::read(xml)?),
+                "system-out" | "system-err" => xml.skip()?,
+                _ => held.add(self.suite(xml, child, &scope)?),
             }
             Ok(())
         })?;
 
-        let is_generated = held.like_generated.is_some_and(|of_case| generated.unwrap_or(of_case));
-        if is_generated && held.cases == 1 && held.suites == 0 {
-            self.out.cases_since(mark).for_each(|case| case.path = WHOLE_TARGET.into());
+        if let Some(log) = generated
+            .or(held.log.take())
+            .filter(|log| log.is_generated && held.like_generated && held.cases == 1 && held.suites == 0)
+        {
+            held.failures += self.replace_generated(mark, &mut scope, log.rust_binaries);
         }
         self.out.inherit(mark, &Facts { file: None, ..own.facts.clone() });
         let is_container = is_suite || element.name() == "testsuites";
@@ -183,58 +187,65 @@ impl Parser<'_, '_> {
         }
         let failed = own.status.is_failure() || admitted > 0 || held.failures > 0;
         let failures = held.failures + u64::from(failed && is_suite);
-        Ok(Held { failures, suites: held.suites + u64::from(is_container), like_generated: None, ..held })
+        Ok(Held { failures, suites: held.suites + u64::from(is_container), like_generated: false, log: None, ..held })
     }
 
-    fn case(&mut self, element: &Element, scope: &mut Scope) -> Result<Held, Fault> {
+    fn case(&mut self, xml: &mut Xml, element: &Element, scope: &mut Scope) -> Result<Held, Fault> {
         let (mut name, mut classname, mut file, mut line) = (None, Cow::Borrowed(""), Cow::Borrowed(""), 0);
-        let (mut status, mut says_run, mut properties) = (Status::Passed, false, Vec::new());
+        let (mut status, mut says_run, mut others) = (Status::Passed, false, Vec::new());
         element.attributes(|key, value| match key {
             "name" => name = Some(value),
             "classname" => classname = value,
             "file" => file = value,
-            "line" => line = value.parse().unwrap_or(0),
+            // pytest counts lines from 0.
+            "line" => {
+                line = value
+                    .parse()
+                    .map_or(0, |line: u32| line.saturating_add(u32::from(self.is_pytest || scope.suite == "pytest")))
+            }
             "status" if value == "run" => says_run = true,
             "result" if value == "completed" => {}
             "status" | "result" => status = status.max(status_named(&value)),
             "time" | "timestamp" => {}
-            _ => properties.push((key, value)),
+            _ => others.push((key, value)),
         })?;
         let name = name.ok_or_else(|| Fault("a <testcase> has no name; the run was probably interrupted".into()))?;
-        let classname = scope.parent_test.unwrap_or(&classname);
+        // nextest repeats the binary as the classname, where cargo has none.
+        let classname =
+            scope.parent_test.unwrap_or(if self.is_nextest && classname == scope.suite { "" } else { &classname });
         let mut case = Observation::new(classname, &name);
         (case.status, case.line) = (status, line);
         case.set_property("rr.file", &file);
-        properties.iter().for_each(|(key, value)| case.set_property(key, value));
+        others.iter().for_each(|(key, value)| case.set_property(key, value));
 
         let like_generated = says_run && classname.is_empty() && !name.is_empty() && name == scope.suite;
-        let (mark, mut held, mut generated) = (self.out.mark(), Held::default(), false);
+        let (mark, mut held, mut generated) = (self.out.mark(), Held::default(), None);
         let mut subtests: Option<(String, Option<Place>)> = None;
-        self.children(|this, child| {
+        xml.children(|xml, child| {
             match child.name() {
-                "properties" => this.properties(&mut case)?,
-                "property" => this.property(child, &mut case)?,
-                "error" => case.worsen(Status::Error, &this.message(child)?),
-                "failure" => case.worsen(Status::Failed, &this.message(child)?),
-                "skipped" => case.worsen(Status::Skipped, &this.message(child)?),
+                "properties" => properties(xml, &mut case)?,
+                "property" => property(xml, child, &mut case)?,
+                "error" => case.worsen(Status::Error, &message(xml, child)?),
+                "failure" => case.worsen(Status::Failed, &message(xml, child)?),
+                "skipped" => case.worsen(Status::Skipped, &message(xml, child)?),
                 "flakyFailure" | "flakyError" | "rerunFailure" | "rerunError" => {
                     case.flaky = true;
-                    this.xml.skip()?;
+                    xml.skip()?;
                 }
-                "system-out" if like_generated => generated = this.xml.text(GENERATED.len())? == GENERATED,
-                "system-out" | "system-err" | "attachments" | "attachment" => this.xml.skip()?,
+                "system-out" if like_generated => generated = Some(Log::read(xml)?),
+                "system-out" | "system-err" | "attachments" | "attachment" => xml.skip()?,
                 "testcase" | "testsuite" => {
                     let (chain, place) = subtests.get_or_insert_with(|| (chain(classname, &name), None));
                     let mut inner = Scope { suite: scope.suite, parent_test: Some(chain), place: *place };
                     held.add(if child.name() == "testcase" {
-                        this.case(child, &mut inner)?
+                        self.case(xml, child, &mut inner)?
                     } else {
-                        this.suite(child, &inner)?
+                        self.suite(xml, child, &inner)?
                     });
                     *place = inner.place;
                 }
                 other => {
-                    case.worsen(Status::Skipped, &format!("<{other}> is no sign of a pass: {}", this.message(child)?))
+                    case.worsen(Status::Skipped, &format!("<{other}> is no sign of a pass: {}", message(xml, child)?))
                 }
             }
             Ok(())
@@ -254,9 +265,25 @@ impl Parser<'_, '_> {
             None => {
                 let place = self.place(scope);
                 self.out.add(place, case);
-                Ok(Held { cases: 1, failures, suites: 0, like_generated: like_generated.then_some(generated) })
+                Ok(Held { cases: 1, failures, suites: 0, like_generated, log: generated })
             }
         }
+    }
+
+    /// Bazel's one case stands for the whole target, unless its log has the tests of Rust `binaries`.
+    /// Returns how many of those failed.
+    fn replace_generated(&mut self, mark: usize, scope: &mut Scope, binaries: Vec<Binary>) -> u64 {
+        if binaries.is_empty() {
+            self.out.cases_since(mark).for_each(|case| case.path = WHOLE_TARGET.into());
+            return 0;
+        }
+        let whole = self.out.take_since(mark);
+        rust::add_binaries(self.out, binaries, &Traces::default());
+        let failures = self.out.cases_since(mark).filter(|case| case.status().is_failure()).count();
+        for failed in whole.iter().filter(|case| case.status().is_failure() && failures == 0) {
+            self.taint(mark, scope, "<exit-status>", failed.worst().message());
+        }
+        failures as u64
     }
 
     /// A test with subtests is no case itself, but what went wrong in it must not be lost.
@@ -273,31 +300,31 @@ impl Parser<'_, '_> {
             self.taint(mark, scope, "<hooks>", parent.detail.as_ref().map_or("", |detail| &detail.message));
         }
     }
+}
 
-    fn properties(&mut self, owner: &mut Observation) -> Result<(), Fault> {
-        self.children(|this, child| this.property(child, owner))
-    }
+fn properties(xml: &mut Xml, owner: &mut Observation) -> Result<(), Fault> {
+    xml.children(|xml, child| property(xml, child, owner))
+}
 
-    fn property(&mut self, element: &Element, owner: &mut Observation) -> Result<(), Fault> {
-        let (mut name, mut value) = (Cow::Borrowed(""), None);
-        element.attributes(|key, text| match key {
-            "name" => name = text,
-            "value" => value = Some(text),
-            _ => {}
-        })?;
-        let value = match value {
-            Some(value) => self.xml.skip().map(|()| value)?,
-            None => self.xml.text(MESSAGE_SIZE)?.into(),
-        };
-        owner.set_property(name.trim(), &value);
-        Ok(())
-    }
+fn property(xml: &mut Xml, element: &Element, owner: &mut Observation) -> Result<(), Fault> {
+    let (mut name, mut value) = (Cow::Borrowed(""), None);
+    element.attributes(|key, text| match key {
+        "name" => name = text,
+        "value" => value = Some(text),
+        _ => {}
+    })?;
+    let value = match value {
+        Some(value) => xml.skip().map(|()| value)?,
+        None => xml.text(MESSAGE_SIZE)?.into(),
+    };
+    owner.set_property(name.trim(), &value);
+    Ok(())
+}
 
-    fn message(&mut self, element: &Element) -> Result<String, Fault> {
-        match element.attribute("message")?.filter(|message| !message.trim().is_empty()) {
-            Some(message) => self.xml.skip().map(|()| message.into_owned()),
-            None => self.xml.text(MESSAGE_SIZE),
-        }
+fn message(xml: &mut Xml, element: &Element) -> Result<String, Fault> {
+    match element.attribute("message")?.filter(|message| !message.trim().is_empty()) {
+        Some(message) => xml.skip().map(|()| message.into_owned()),
+        None => xml.text(MESSAGE_SIZE),
     }
 }
 

@@ -1,0 +1,245 @@
+//! Records: results that a person or a rig's script writes down.
+//!
+//! A record either has a `name` and a `status`, or a `testCase` and a `verdict`. Both kinds take the same details.
+
+mod details;
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use tracelock_core::evidence::{SkipReason, Status};
+use tracelock_core::suggest::one_of;
+use tracelock_core::{Text, label};
+use tracelock_input::files::Origin;
+use tracelock_input::tree::{self, Entry, Node};
+
+use super::{Format, Input};
+use crate::collector::{Collector, Place, Repeats};
+use crate::document::{self, Document};
+use crate::error::ReadError;
+use crate::observation::Observation;
+use crate::probe::Probe;
+use crate::time;
+
+const SUFFIXES: &[&str] = &[".rr.yaml", ".rr.yml", ".rr.json"];
+const KEYS: &[&str] = &[
+    "testCase",
+    "verdict",
+    "scenario",
+    "measurements",
+    "provenance",
+    "name",
+    "classname",
+    "status",
+    "requirement",
+    "requirements",
+    "level",
+    "artifact",
+    "properties",
+    "message",
+    "duration",
+    "target",
+    "rationale",
+    "steps",
+    "condition",
+];
+const VERDICTS: &[&str] =
+    &["passed", "failed", "error", "skipped", "flaky", "blocked", "not-run", "inconclusive", "waived"];
+
+pub struct Records;
+
+impl Format for Records {
+    fn name(&self) -> &'static str {
+        "records"
+    }
+
+    fn suffixes(&self) -> &'static [&'static str] {
+        SUFFIXES
+    }
+
+    fn recognises(&self, probe: &Probe) -> bool {
+        let is_list = probe.starts_with('[');
+        let has_statuses = probe.has_key("status") && (probe.has_key("name") || probe.has_key("requirement"));
+        let is_named_yaml =
+            || probe.head.lines().any(|line| line.starts_with("evidence:") || line.starts_with("- testCase:"));
+        probe.has_suffix_of(self)
+            || (is_list && probe.has_key("testCase"))
+            || (probe.starts_with('{') && probe.has_key("evidence") && has_statuses && !probe.has_key("schema"))
+            || (probe.file.origin == Origin::Named && ((is_list && has_statuses) || is_named_yaml()))
+    }
+
+    fn read(&self, input: Input, out: &mut Collector) -> Result<(), ReadError> {
+        let mut places = HashMap::default();
+        document::read(input, |document, root| read_document(document, root, out, &mut places))
+    }
+}
+
+/// The name of a records file without its suffix.
+pub fn stem(file_name: &str) -> Option<&str> {
+    let suffix = SUFFIXES.iter().find(|suffix| file_name.to_ascii_lowercase().ends_with(**suffix))?;
+    Some(&file_name[..file_name.len() - suffix.len()])
+}
+
+struct Record {
+    case: Observation,
+    target: Option<Text>,
+    names_test_case: bool,
+    date: Option<jiff::Timestamp>,
+}
+
+fn read_document(
+    document: Document,
+    root: Node,
+    out: &mut Collector,
+    places: &mut HashMap<(Option<Text>, bool), Place>,
+) -> Result<(), ReadError> {
+    let entries = root.entries().unwrap_or_default();
+    document.check_for_slips(&entries, &["target", "evidence"])?;
+    let common_target = document.text(&entries, "target")?;
+    let list = tree::get(&entries, "evidence").unwrap_or(root);
+    let items: Vec<Node> = list
+        .items()
+        .ok_or_else(|| document.fail(list, "expected a list of records, by itself or under `evidence:`"))?
+        .collect();
+    let has_own_suffix = stem(out.file_name()).is_some();
+    if items.is_empty() && !has_own_suffix {
+        return Err(document.fail(list, "there is no record"));
+    }
+
+    let mut place = |out: &mut Collector, target: Option<&str>, names_test_case| {
+        let new = || Place {
+            repeats: if names_test_case { Repeats::Retries } else { Repeats::Duplicates },
+            ..new_place(out, target)
+        };
+        *places.entry((target.map(Text::from), names_test_case)).or_insert_with(new)
+    };
+    if items.is_empty() {
+        place(out, common_target, false);
+    }
+    const BATCH: usize = 4096;
+    // In batches, since an observation is large until it is collected.
+    for (batch, items) in items.chunks(BATCH).enumerate() {
+        let read = |(index, item): (usize, &Node<'_>)| {
+            item.entries().map(|entries| read_record(document, *item, &entries, batch * BATCH + index + 1))
+        };
+        for (item, record) in items.iter().zip(items.par_iter().enumerate().map(read).collect::<Vec<_>>()) {
+            let not_a_record = || document.fail(*item, format!("{} is not a record", item.form()));
+            match record.transpose()? {
+                Some(Record { case, target, names_test_case, date }) => {
+                    let place = place(out, target.as_deref().or(common_target), names_test_case);
+                    date.into_iter().for_each(|date| out.ran_at(date));
+                    out.add(place, case);
+                }
+                None if has_own_suffix => out.remark(&not_a_record()),
+                None => return Err(not_a_record()),
+            }
+        }
+    }
+    Ok(())
+}
+
+fn new_place(out: &mut Collector, target: Option<&str>) -> Place {
+    match target {
+        Some(target) => {
+            out.place(label::canonical(target, "").unwrap_or_else(|_| label::pseudo(label::RECORD, target)))
+        }
+        None => {
+            let name = Text::from(stem(out.file_name()).unwrap_or("records"));
+            out.own_place(label::RECORD, &name)
+        }
+    }
+}
+
+fn read_record(document: Document, node: Node, entries: &[Entry], position: usize) -> Result<Record, ReadError> {
+    let text = |key| document.text(entries, key);
+    let names_test_case = entries.iter().any(|entry| matches!(entry.key, "testCase" | "verdict"));
+    let (classname, name) = if names_test_case {
+        document.closed(node, "a record", KEYS)?;
+        let test = document.required(node, entries, "testCase")?;
+        text("scenario")?.map_or(("", Cow::from(test)), |scenario| (test, scenario.into()))
+    } else {
+        document.check_for_slips(entries, KEYS)?;
+        (
+            text("classname")?.unwrap_or_default(),
+            text("name")?.map_or_else(|| format!("record-{position}").into(), Cow::from),
+        )
+    };
+    let mut case = match details::condition(document, entries)? {
+        Some(condition) => Observation::new(classname, &format!("{name}[{condition}]")),
+        None => Observation::new(classname, &name),
+    };
+    case.label(text("testCase")?);
+
+    let mut date = read_properties(document, entries, &mut case)?;
+    read_verdict(document, node, entries, &mut case, names_test_case)?;
+    details::read_measurements(document, entries, &mut case)?;
+    if let Some(provenance) = tree::get(entries, "provenance") {
+        date = details::read_provenance(document, provenance, &mut case)?.or(date);
+    }
+    Ok(Record { case, target: text("target")?.map(Text::from), names_test_case, date })
+}
+
+/// Returns the time in the property `date`.
+fn read_properties(
+    document: Document,
+    entries: &[Entry],
+    case: &mut Observation,
+) -> Result<Option<jiff::Timestamp>, ReadError> {
+    let mut date = None;
+    for (key, prefix) in [("properties", ""), ("artifact", "artifact.")] {
+        let Some(node) = tree::get(entries, key) else { continue };
+        for pair in document.mapping(node, &format!("`{key}`"))? {
+            let values = pair.value.one_or_many().filter_map(Node::text);
+            values.for_each(|value| case.set_property(&[prefix, pair.key].concat(), value));
+            date = date.or(pair.value.text().filter(|_| pair.key == "date").and_then(time::parse));
+        }
+    }
+    for key in ["requirement", "requirements", "level"] {
+        for value in tree::get(entries, key).into_iter().flat_map(Node::one_or_many) {
+            case.set_property(key, document.scalar(value, key)?);
+        }
+    }
+    Ok(date)
+}
+
+/// A verdict that is not known refuses the file if `is_strict`, and otherwise makes the case an error.
+fn read_verdict(
+    document: Document,
+    node: Node,
+    entries: &[Entry],
+    case: &mut Observation,
+    is_strict: bool,
+) -> Result<(), ReadError> {
+    let text = |key| document.text(entries, key);
+    let written = match (text("verdict")?, text("status")?) {
+        (Some(_), Some(_)) => return Err(document.fail(node, "a record has both `verdict` and `status`; keep one")),
+        (verdict, status) => verdict.or(status).unwrap_or_default(),
+    };
+    let rationale = text("rationale")?;
+    let message = text("message")?.or(rationale).unwrap_or_default();
+    let word = Text::from(written).to_lowercase();
+    match (word.as_str(), SkipReason::from_name(&word)) {
+        ("pass" | "passed", _) => {}
+        ("flaky", _) => case.flaky = true,
+        ("fail" | "failed", _) => case.worsen(Status::Failed, message),
+        ("error", _) => case.worsen(Status::Error, message),
+        ("skipped" | "ignored", _) => case.worsen(Status::Skipped, message),
+        (_, Some(SkipReason::Waived)) => match rationale {
+            Some(rationale) => case.skip(SkipReason::Waived, rationale),
+            None => return Err(document.fail(node, "a record is `waived` without a `rationale`; say why")),
+        },
+        (_, Some(reason)) => case.skip(reason, message),
+        (_, None) => {
+            let problem = match written {
+                "" => "the record has no verdict".into(),
+                _ => format!("`{written}` is not a verdict; {}", one_of(written, VERDICTS)),
+            };
+            if is_strict {
+                return Err(document.fail(node, problem));
+            }
+            case.worsen(Status::Error, &problem);
+        }
+    }
+    Ok(())
+}
