@@ -33,7 +33,11 @@ fn joined(classname: &str, name: &str) -> Box<str> {
     match (classname, name) {
         ("", "") => UNNAMED.into(),
         ("", name) => name.into(),
-        (classname, name) => [classname, "::", name].concat().into(),
+        (classname, name) => {
+            let mut path = String::with_capacity(classname.len() + 2 + name.len());
+            path.extend([classname, "::", name]);
+            path.into()
+        }
     }
 }
 

@@ -39,7 +39,7 @@ proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn overlaps_and_matches_agree_with_brute_force(selectors in proptest::collection::vec("[ab*]{1,5}", 2..8)) {
+    fn overlaps_agree_with_brute_force(selectors in proptest::collection::vec("[ab*]{1,5}", 2..8)) {
         let model = model(&selectors);
         let picks = |index: usize, path: &str| matches(selectors[index].as_bytes(), path.as_bytes());
 
@@ -54,8 +54,13 @@ proptest! {
             found.push((later, earlier, overlap.example.len()));
         }
         prop_assert_eq!(found, expected);
+    }
 
-        for path in paths() {
+    #[test]
+    fn the_claims_that_pick_a_path_agree_with_brute_force(selectors in proptest::collection::vec("[ab*]{1,5}|\\*[ab*]{0,4}\\*", 1..60)) {
+        let model = model(&selectors);
+        let picks = |index: usize, path: &str| matches(selectors[index].as_bytes(), path.as_bytes());
+        for path in paths().take(127) {
             let claimants: Vec<_> = model.claimants(model.claim_index().on("//:t"), &path).iter().map(|id| id.index()).collect();
             prop_assert_eq!(claimants, (0..selectors.len()).filter(|&index| picks(index, &path)).collect::<Vec<_>>());
         }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use jiff::Timestamp;
-use rayon::prelude::*;
 use tracelock_core::evidence::{Batch, Case, Facts, Report, ReportFile, Status, TestResult, UNREADABLE};
-use tracelock_core::order::natural;
+use tracelock_core::order::{natural, sort_by_name};
 use tracelock_core::{Text, label};
 use tracelock_input::files::Found;
 
@@ -108,17 +107,23 @@ impl<'a> Collector<'a> {
         self.beside(Place { batch, number: 0, repeats: Repeats::Retries })
     }
 
+    #[inline]
     pub fn add(&mut self, place: Place, mut observation: Observation) {
         observation.declare_name_tags();
-        let Observation { path, status, flaky, line, facts, detail, target_scope, .. } = observation;
-        let shared = match self.last_facts.as_ref().filter(|(last, _)| *last == facts) {
+        let facts = &observation.facts;
+        let shared = match self.last_facts.as_ref().filter(|(last, _)| last == facts) {
             Some((_, shared)) => shared.clone(),
             None => {
-                let file = facts.file.as_ref().map(|file| self.source_file(file));
+                let same_file = self.last_facts.as_ref().filter(|(last, _)| last.file == facts.file);
+                let file = same_file.map_or_else(
+                    || facts.file.as_ref().map(|file| self.source_file(file)),
+                    |(_, shared)| shared.file.clone(),
+                );
                 let shared = Arc::new(Facts { file, ..facts.clone() });
-                self.last_facts.insert((facts, shared)).1.clone()
+                self.last_facts.insert((std::mem::take(&mut observation.facts), shared)).1.clone()
             }
         };
+        let Observation { path, status, flaky, line, detail, target_scope, .. } = observation;
         let case = Case::new(path, TestResult { flaky, line, detail, ..TestResult::new(status, shared) });
         if target_scope { self.batches[place.batch as usize].scoped.push(case) } else { self.cases.push((place, case)) }
     }
@@ -189,6 +194,14 @@ impl<'a> Collector<'a> {
         self.finish()
     }
 
+    /// Numbers namesakes in the order of these places, and not in that of the file.
+    pub fn reorder(&mut self, places: impl Iterator<Item = Place>) {
+        let numbers: HashMap<u32, u32> = places.map(|place| place.number).zip(self.places + 1..).collect();
+        self.cases
+            .iter_mut()
+            .for_each(|(place, _)| place.number = numbers.get(&place.number).copied().unwrap_or(place.number));
+    }
+
     /// Takes back the cases since `mark`.
     pub fn take_since(&mut self, mark: usize) -> Vec<Case> {
         self.cases.drain(mark..).map(|(_, case)| case).collect()
@@ -199,32 +212,32 @@ impl<'a> Collector<'a> {
             let (level, configuration, rig) = (feed.level.clone(), feed.configuration.clone(), feed.rig.clone());
             self.inherit(0, &Facts { level, configuration, rig, ..Facts::default() });
         }
-        self.cases.par_sort_by(|(p, a), (q, b)| {
-            p.batch.cmp(&q.batch).then_with(|| natural(&a.path, &b.path)).then(p.number.cmp(&q.number))
-        });
+        sort_by_name(&mut self.cases, |(place, case)| (place.batch, &case.path));
         for same_target in self.cases.chunk_by(|a, b| a.0.batch == b.0.batch) {
             self.batches[same_target[0].0.batch as usize].cases.reserve_exact(same_target.len());
         }
         let mut renumbered = Vec::new();
-        let mut namesakes = 1;
         let mut cases = self.cases.into_iter().peekable();
-        while let Some((place, mut case)) = cases.next() {
-            let mut repeats = Vec::new();
-            while let Some((_, repeat)) = cases.next_if(|(other, next)| *other == place && next.path == case.path) {
-                repeats.push(repeat);
+        while let Some((place, case)) = cases.next() {
+            let batch = &mut self.batches[place.batch as usize];
+            let mut same_path = Vec::new();
+            while let Some(next) = cases.next_if(|(other, next)| other.batch == place.batch && next.path == case.path) {
+                same_path.push(next);
             }
-            if !repeats.is_empty() {
-                repeats.insert(0, case);
-                case = fold_repeats(repeats, place.repeats);
+            if same_path.is_empty() {
+                batch.cases.push(case);
+                continue;
             }
-            let has_namesake =
-                cases.peek().is_some_and(|(other, next)| other.batch == place.batch && next.path == case.path);
-            if namesakes > 1 {
-                case.number_as_namesake(namesakes);
-                renumbered.push(place.batch);
+            same_path.insert(0, (place, case));
+            same_path.sort_by_key(|(place, _)| place.number);
+            for (runs, ordinal) in same_path.chunk_by(|a, b| a.0 == b.0).zip(1..) {
+                let mut case = fold_repeats(runs.iter().map(|(_, run)| run.clone()).collect(), runs[0].0.repeats);
+                if ordinal > 1 {
+                    case.number_as_namesake(ordinal);
+                    renumbered.push(place.batch);
+                }
+                batch.cases.push(case);
             }
-            namesakes = if has_namesake { namesakes + 1 } else { 1 };
-            self.batches[place.batch as usize].cases.push(case);
         }
         renumbered.dedup();
         renumbered.into_iter().for_each(|batch| restore_order(&mut self.batches[batch as usize].cases));

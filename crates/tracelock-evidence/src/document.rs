@@ -2,10 +2,11 @@
 
 use std::io::Read;
 
+use rayon::prelude::*;
 use tracelock_core::source::SourceFile;
 use tracelock_core::suggest;
 use tracelock_input::text;
-use tracelock_input::tree::{self, Entries, Entry, Node, Tree};
+use tracelock_input::tree::{self, Entries, Entry, Node, Problem, Tree};
 
 use crate::error::ReadError;
 use crate::formats::Input;
@@ -26,11 +27,11 @@ pub fn read(input: Input, mut each: impl FnMut(Document, Node) -> Result<(), Rea
     }
     let source = text::from_bytes(bytes, &input.file.shown)?;
     let (tree, problems) = match is_json {
-        true => Tree::from_json(&source.text).map_err(|error| json::explain(&error, "JSON"))?,
+        true => Tree::from_json_outline(&source.text).map_err(|error| json::explain(&error, "JSON"))?,
         false => Tree::from_yaml(&source.text),
     };
     if let Some(problem) = problems.first() {
-        return Err(ReadError::at(&source, problem.offset, format!("{}; {}", problem.cause, problem.fix)));
+        return Err(Document(&source).refuse(problem));
     }
     if tree.documents().next().is_none() {
         return Err(ReadError::new("the file is empty"));
@@ -39,8 +40,41 @@ pub fn read(input: Input, mut each: impl FnMut(Document, Node) -> Result<(), Rea
 }
 
 impl Document<'_> {
+    fn refuse(self, problem: &Problem) -> ReadError {
+        ReadError::at(self.0, problem.offset, format!("{}; {}", problem.cause, problem.fix))
+    }
+
+    /// Has `read` make something of each record and its position, in parallel, and hands that to `take` in order.
+    pub fn each_record<T: Send>(
+        self,
+        records: &[Node],
+        read: impl Fn(Node, usize) -> Result<T, ReadError> + Sync,
+        mut take: impl FnMut(T) + Send,
+    ) -> Result<(), ReadError> {
+        const BATCH: usize = 1024;
+        let mut ready = Vec::new();
+        for (number, batch) in records.chunks(BATCH).chain([&[][..]]).enumerate() {
+            let read_one = |(index, record): (usize, &Node)| {
+                record
+                    .read_in_full(|record| read(record, number * BATCH + index + 1))
+                    .map_err(|problem| self.refuse(&problem))?
+            };
+            let (taken, next) = rayon::join(
+                || ready.drain(..).try_for_each(|record: Result<T, _>| record.map(&mut take)),
+                || batch.par_iter().enumerate().map(read_one).collect(),
+            );
+            ready = taken.map(|()| next)?;
+        }
+        Ok(())
+    }
+
     pub fn fail(self, node: Node, cause: impl Into<String>) -> ReadError {
         ReadError::at(self.0, node.offset(), cause)
+    }
+
+    /// Whether `node` is on the last line, and that line has no end.
+    pub fn ends_within(self, node: Node) -> bool {
+        !self.0.text.get(node.offset() as usize..).unwrap_or_default().contains(['\n', ']'])
     }
 
     pub fn mapping<'n>(self, node: Node<'n>, what: &str) -> Result<Entries<'n>, ReadError> {

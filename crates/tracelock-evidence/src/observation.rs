@@ -24,6 +24,7 @@ pub struct Observation {
 
 impl Observation {
     /// A pass, until the reader learns otherwise.
+    #[inline]
     pub fn new(classname: &str, name: &str) -> Self {
         let mut name_tags = Vec::new();
         let path = key::plain_path(classname, name).unwrap_or_else(|| {
@@ -104,11 +105,6 @@ pub fn without_colour(text: &str) -> Cow<'_, str> {
 
 /// A test's source file as the workspace knows it, whatever sandbox the test ran in.
 pub fn source_file(written: &str, workspace: &str) -> Text {
-    let has_oddity =
-        written.contains(['\\', '-']) || ["./", "//", ".runfiles/"].iter().any(|odd| written.contains(odd));
-    if !has_oddity && !written.starts_with('/') && !written.contains(':') {
-        return written.into();
-    }
     let written = written.replace('\\', "/");
     let mut parts: Vec<&str> = Vec::new();
     for part in written.split('/').filter(|part| !matches!(*part, "" | ".")) {

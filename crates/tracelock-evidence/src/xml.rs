@@ -62,9 +62,13 @@ impl Element<'_> {
     }
 
     pub fn attribute(&self, wanted: &str) -> Result<Option<Cow<'_, str>>, Fault> {
-        let mut found = None;
-        self.attributes(|name, value| found = found.take().or((name == wanted).then_some(value)))?;
-        Ok(found)
+        for attribute in self.0.attributes().with_checks(false) {
+            let attribute = attribute?;
+            if attribute.key.into_inner() == wanted {
+                return Ok(Some(attribute.normalized_value(XmlVersion::Implicit1_0)?));
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -244,6 +248,9 @@ impl Xml {
 
     /// Reads the current element to its end and returns its text, or about the first `limit` bytes of it.
     pub fn text(&mut self, limit: usize) -> Result<String, Fault> {
+        if std::mem::take(&mut self.is_empty) {
+            return Ok(String::new());
+        }
         let mut runs: Vec<(Vec<u8>, bool)> = Vec::new();
         let mut room = limit;
         self.content(|bytes, is_cdata| {
@@ -262,7 +269,8 @@ impl Xml {
             let whole =
                 raw.rfind('&').filter(|&at| room == 0 && !raw[at..].contains(';')).map_or(&*raw, |at| &raw[..at]);
             let unescaped = (!is_cdata).then(|| quick_xml::escape::unescape(whole).ok()).flatten();
-            unescaped.as_deref().unwrap_or(&raw).replace("\r\n", "\n")
+            let text = unescaped.as_deref().unwrap_or(&raw);
+            if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into() }
         };
         Ok(runs.iter().map(decode).collect())
     }

@@ -32,7 +32,9 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let outcome = run(Cli::parse()).unwrap_or_else(|failure| failure.report());
+    let cli = Cli::parse();
+    // On a thread of the pool, so that parallel steps start without a hand-over.
+    let outcome = rayon::scope(|_| run(cli)).unwrap_or_else(|failure| failure.report());
     ExitCode::from(outcome as u8)
 }
 

@@ -2,17 +2,12 @@
 
 mod support;
 
-use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
-use support::{Run, Sandbox};
+use support::{OUTCOMES, Run, Sandbox, shared, tally};
 
 const THERMOSTAT: &str = "--model requirements --evidence testlogs evidence/panel_inspection.rr.yaml";
-
-fn shared(path: &str) -> PathBuf {
-    support::repository().join("../shared").join(path)
-}
 
 fn json_of(sandbox: &Sandbox, name: &str) -> Value {
     serde_json::from_str(&sandbox.read(name)).unwrap()
@@ -122,17 +117,6 @@ fn generated_projects_get_their_known_verdicts() {
         assert_eq!(verdicts, json_of(&sandbox, "truth.json"));
     }
 }
-
-/// Passed, failed, error, skipped and flaky cases, and the number of target-scope errors.
-fn tally(listing: &Value) -> ([u64; 5], usize) {
-    let (scoped, cases): (Vec<_>, Vec<_>) =
-        listing.as_array().unwrap().iter().partition(|row| row["target_scope"] == true);
-    let outcome = |row: &Value| if row["flaky"] == true { "flaky".into() } else { row["status"].clone() };
-    let counts = OUTCOMES.map(|wanted| cases.iter().filter(|row| outcome(row) == wanted).count() as u64);
-    (counts, scoped.iter().filter(|row| row["status"] == "error").count())
-}
-
-const OUTCOMES: [&str; 5] = ["passed", "failed", "error", "skipped", "flaky"];
 
 /// Their namesakes stand in one suite element, where nothing tells them from repeats.
 const MERGED: [&str; 2] = ["junit/cucumber-js.xml", "junit/testng-pulsar.xml"];

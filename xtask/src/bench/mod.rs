@@ -1,5 +1,6 @@
 //! The benchmark behind docs/performance.md.
 
+mod formats;
 mod measure;
 mod projects;
 
@@ -28,6 +29,16 @@ pub struct Bench {
     /// Time this binary instead of building one
     #[arg(long)]
     binary: Option<PathBuf>,
+
+    /// Run only this part
+    #[arg(long, value_enum)]
+    only: Option<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Projects,
+    Formats,
 }
 
 struct Session {
@@ -52,7 +63,13 @@ impl Bench {
             "| Command and input | Time | Memory | Against | Its time | Ratio | Target |\n|{}",
             " --- |".repeat(7)
         );
-        session.projects()
+        if session.bench.only != Some(Part::Formats) {
+            session.projects()?;
+        }
+        if session.bench.only != Some(Part::Projects) {
+            session.formats()?;
+        }
+        Ok(())
     }
 }
 

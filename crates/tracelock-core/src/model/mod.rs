@@ -18,7 +18,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::grouped::Grouped;
-use crate::order::natural;
+use crate::order::{natural, sort_by_name};
 use crate::policy::{Level, Policy};
 use crate::source::{Located, Place, SourceFile, Span};
 use crate::{Text, label, suggest};
@@ -79,7 +79,7 @@ pub struct Model {
 impl Model {
     pub fn new(draft: Draft) -> Self {
         let Draft { file_count, sources, project, policy, mut entities, configurations } = draft;
-        sort_by_id(&mut entities);
+        sort_by_name(&mut entities, |entity| (0, &entity.id));
         let mut duplicates = Vec::new();
         entities.dedup_by(|later, earlier| {
             later.id == earlier.id && {
@@ -290,21 +290,5 @@ impl Index<EntityId> for Model {
 
     fn index(&self, id: EntityId) -> &Entity {
         &self.entities[id.index()]
-    }
-}
-
-/// Entities are large, so their order is found first and each is then moved once.
-fn sort_by_id(entities: &mut [Entity]) {
-    let mut keys: Vec<(Text, usize)> = entities.iter().map(|entity| entity.id.clone()).zip(0..).collect();
-    keys.par_sort_by(|a, b| natural(&a.0, &b.0));
-    let mut order: Vec<usize> = keys.into_iter().map(|(_, index)| index).collect();
-    for start in 0..order.len() {
-        let mut at = start;
-        while order[at] != start {
-            let next = std::mem::replace(&mut order[at], at);
-            entities.swap(at, next);
-            at = next;
-        }
-        order[at] = at;
     }
 }

@@ -5,33 +5,66 @@
 
 use std::cmp::Ordering;
 
+use aho_corasick::AhoCorasick;
+
 use super::Pattern;
 
 #[derive(Debug)]
-pub struct PatternIndex<T>(Affixes<Affixes<Vec<T>, true>, false>);
+pub struct PatternIndex<T>(Affixes<Affixes<SameEnds<T>, true>, false>);
 
 impl<T: Copy> PatternIndex<T> {
     pub fn new(patterns: Vec<(&Pattern, T)>) -> Self {
         Self(Affixes::new(
             patterns,
             |pattern| &pattern.prefix,
-            |same_prefix| {
-                let values = |same_ends: &[(&Pattern, T)]| same_ends.iter().map(|(_, value)| *value).collect();
-                Affixes::new(same_prefix.to_vec(), |pattern| &pattern.suffix, values)
-            },
+            |same_prefix| Affixes::new(same_prefix.to_vec(), |pattern| &pattern.suffix, SameEnds::new),
         ))
     }
 
     /// The patterns whose prefix and suffix fit `path`. The caller checks what lies between.
     pub fn candidates(&self, path: &str) -> impl Iterator<Item = T> {
-        self.0.within(path).flat_map(move |suffixes| suffixes.within(path)).flatten().copied()
+        self.0
+            .within(path)
+            .flat_map(move |suffixes| suffixes.within(path))
+            .flat_map(move |same_ends| same_ends.candidates(path))
     }
 
     /// The patterns that overlap `pattern` and whose prefix is no longer than its own.
     pub fn overlapping(&self, pattern: &Pattern) -> impl Iterator<Item = T> {
         let suffix = &pattern.suffix;
         let fitting = self.0.within(&pattern.prefix).flat_map(move |all| all.within(suffix).chain(all.beyond(suffix)));
-        fitting.flatten().copied()
+        fitting.flat_map(|same_ends| &same_ends.all).copied()
+    }
+}
+
+/// The patterns with one prefix and one suffix.
+#[derive(Debug)]
+struct SameEnds<T> {
+    all: Vec<T>,
+    /// Where there are many, such as `*_7_*`: finds them by their longest inner piece.
+    by_piece: Option<AhoCorasick>,
+}
+
+impl<T: Copy> SameEnds<T> {
+    fn new(patterns: &[(&Pattern, T)]) -> Self {
+        const MANY: usize = 16;
+        let longest =
+            |pattern: &Pattern| pattern.middle.iter().max_by_key(|piece| piece.len()).cloned().unwrap_or_default();
+        let pieces = patterns.iter().map(|(pattern, _)| longest(pattern));
+        let by_piece = (patterns.len() > MANY).then(|| AhoCorasick::new(pieces).ok()).flatten();
+        Self { all: patterns.iter().map(|(_, value)| *value).collect(), by_piece }
+    }
+
+    fn candidates(&self, path: &str) -> impl Iterator<Item = T> {
+        let found = self.by_piece.as_ref().map(|pieces| {
+            let mut found: Vec<_> =
+                pieces.find_overlapping_iter(path).map(|found| found.pattern().as_usize()).collect();
+            found.sort_unstable();
+            found.dedup();
+            found
+        });
+        let all = if found.is_some() { &[] } else { self.all.as_slice() };
+        all.iter().chain(found.into_iter().flatten().map(|index| &self.all[index])).copied()
     }
 }
 

@@ -186,7 +186,12 @@ fn read_targets(path: &Path) -> Result<BTreeMap<Text, Target>, ReadError> {
         let subject =
             [id.target_configured, id.target_completed, id.test_result, id.test_summary].into_iter().flatten().next();
         let Some(subject) = subject.filter(|subject| subject.aspect.is_none()) else { continue };
-        let Ok(label) = label::canonical(&subject.label, "") else { continue };
+        // Its directory does not tell which slashes of a target are part of its name, so none is taken to be.
+        let as_in_tree = subject.label.rsplit_once(':').and_then(|(package, name)| {
+            let (folders, name) = name.rsplit_once('/')?;
+            Some(format!("{package}{}{folders}:{name}", if package.ends_with("//") { "" } else { "/" }))
+        });
+        let Ok(label) = label::canonical(as_in_tree.as_ref().unwrap_or(&subject.label), "") else { continue };
         let target = targets.entry(label).or_default();
         target.is_test |= !is_about_build
             || configured.and_then(|configured| configured.test_size).is_some_and(|size| size != "UNKNOWN");

@@ -11,9 +11,17 @@ use crate::probe::Probe;
 use crate::time;
 use crate::xml::{Element, Fault, Xml};
 
-/// The library keywords that even a dry run executes.
-const RUN_WHEN_DRY: &[&str] =
-    &["Import Library", "Import Resource", "Set Library Search Order", "Set Tags", "Remove Tags"];
+/// How the names of the library keywords start that even a dry run can pass.
+const RUN_WHEN_DRY: &[&str] = &[
+    "Import Library",
+    "Import Resource",
+    "Set Library Search Order",
+    "Set Tags",
+    "Remove Tags",
+    "Run Keyword",
+    "Wait Until Keyword Succeeds",
+    "Repeat Keyword",
+];
 
 pub struct Robot;
 
@@ -126,13 +134,13 @@ fn test(xml: &mut Xml, element: &Element, suite: &str) -> Result<Observation, Fa
         _ => {}
     })?;
     let name = name.ok_or_else(|| Fault("a <test> has no name".into()))?;
-    let (mut tags, mut end, mut executed) = (Vec::new(), None, None);
+    let (mut tags, mut end, mut sign) = (Vec::new(), None, Sign::None);
     xml.children(|xml, child| {
         match child.name() {
             "tag" => tags.push(xml.text(MESSAGE_SIZE)?),
             "tags" => xml.children(|xml, _| xml.text(MESSAGE_SIZE).map(|tag| tags.push(tag)))?,
             "status" => end = Some(ending(xml, child)?),
-            _ if executed.is_none() => executed = was_executed(xml, child)?,
+            _ if sign == Sign::None => sign = sign_of(xml, child)?,
             _ => xml.skip()?,
         }
         Ok(())
@@ -143,7 +151,7 @@ fn test(xml: &mut Xml, element: &Element, suite: &str) -> Result<Observation, Fa
     case.line = line;
     case.label(tags.iter().map(String::as_str));
     match word.as_str() {
-        "PASS" if executed == Some(false) => {
+        "PASS" if sign == Sign::Dry => {
             return Err(Fault(format!(
                 "this is a dry run: \"{name}\" passed although its keywords did not run; run without --dryrun"
             )));
@@ -156,44 +164,65 @@ fn test(xml: &mut Xml, element: &Element, suite: &str) -> Result<Observation, Fa
     Ok(case)
 }
 
-/// Whether the first keyword that says anything about it really ran. A dry run has no marker, but it passes
-/// tests whose library keywords are NOT RUN; a real run only leaves keywords out after something else has run.
-fn was_executed(xml: &mut Xml, step: &Element) -> Result<Option<bool>, Fault> {
-    match step.name() {
-        "kw" | "for" | "iter" | "if" | "branch" | "try" | "while" | "group" => {}
-        "return" | "break" | "continue" => return xml.skip().map(|()| Some(true)),
-        _ => return xml.skip().map(|()| None),
+/// What a step says about whether keywords were executed. A dry run has no marker, but it passes tests whose
+/// library keywords are NOT RUN, where a real run only leaves keywords out after a failure or a jump.
+#[derive(Clone, Copy, PartialEq)]
+enum Sign {
+    None,
+    Real,
+    Dry,
+    /// RETURN, which leaves out the rest of its keyword.
+    Return,
+    /// BREAK or CONTINUE, which leave out the rest of their loop.
+    LoopJump,
+}
+
+fn sign_of(xml: &mut Xml, step: &Element) -> Result<Sign, Fault> {
+    let kind = step.name();
+    if !matches!(
+        kind,
+        "kw" | "for" | "iter" | "if" | "branch" | "try" | "while" | "group" | "return" | "break" | "continue"
+    ) {
+        return xml.skip().map(|()| Sign::None);
     }
-    let (mut inner, mut has_steps, mut word) = (None, false, Text::default());
+    let (mut inner, mut has_steps, mut word) = (Sign::None, false, Text::default());
     xml.children(|xml, child| {
-        has_steps |= !matches!(
-            child.name(),
-            "status" | "arg" | "arguments" | "doc" | "msg" | "var" | "assign" | "tag" | "tags" | "timeout"
-        );
         match child.name() {
             "status" => word = child.attribute("status")?.as_deref().unwrap_or_default().into(),
-            _ if inner.is_none() => return was_executed(xml, child).map(|executed| inner = executed),
+            "arg" | "arguments" | "doc" | "msg" | "var" | "assign" | "tag" | "tags" | "timeout" => {}
+            _ if inner == Sign::None => return sign_of(xml, child).map(|sign| (inner, has_steps) = (sign, true)),
             _ => {}
         }
         xml.skip()
     })?;
-    let is_leaf = step.name() == "kw" && !has_steps;
-    Ok(match word.as_str() {
-        "NOT RUN" | "NOT_RUN" => is_leaf.then_some(false),
-        "PASS" if is_leaf => {
-            let name = step.attribute("name")?.unwrap_or_default();
-            (!RUN_WHEN_DRY.iter().any(|keyword| name.ends_with(keyword))).then_some(true)
+    let is_library_keyword = kind == "kw" && !has_steps;
+    Ok(match (word.as_str(), kind, inner) {
+        ("NOT RUN" | "NOT_RUN", ..) => {
+            if is_library_keyword {
+                Sign::Dry
+            } else {
+                Sign::None
+            }
         }
-        "PASS" => inner,
-        _ => Some(true),
+        ("PASS", ..) if is_library_keyword => {
+            let name = step.attribute("name")?.unwrap_or_default();
+            let name = name.trim_start_matches("BuiltIn.");
+            if RUN_WHEN_DRY.iter().any(|start| name.starts_with(start)) { Sign::None } else { Sign::Real }
+        }
+        ("PASS", "return", _) => Sign::Return,
+        ("PASS", "break" | "continue", _) => Sign::LoopJump,
+        ("PASS", "kw", Sign::Return) | ("PASS", "for" | "while", Sign::LoopJump) => Sign::None,
+        ("PASS", ..) => inner,
+        _ => Sign::Real,
     })
 }
 
 /// `rebot --merge` keeps only the last result, and tells of the earlier ones in its message.
 fn failed_before_rerun(message: &str) -> bool {
-    let earlier = message.split("Old status:").skip(1);
-    message.contains("re-executed")
-        && earlier.filter_map(|rest| rest.split("Old message").next()).any(|status| status.contains("FAIL"))
+    let earlier = || message.split("Old status:").skip(1);
+    !message.is_empty()
+        && message.contains("re-executed")
+        && earlier().filter_map(|rest| rest.split("Old message").next()).any(|status| status.contains("FAIL"))
 }
 
 fn latest_message(message: &str) -> &str {

@@ -41,14 +41,19 @@ impl Format for SessionLog {
             if records.is_empty() {
                 return Err(document.fail(root, "a session log is a list of one record or more"));
             }
-            records
-                .into_iter()
-                .try_for_each(|record| read_record(document, record, out).map(|case| out.add(place, case)))
+            document.each_record(
+                &records,
+                |record, _| read_record(document, record),
+                |(case, time)| {
+                    time.into_iter().for_each(|time| out.ran_at(time));
+                    out.add(place, case);
+                },
+            )
         })
     }
 }
 
-fn read_record(document: Document, record: Node, out: &mut Collector) -> Result<Observation, ReadError> {
+fn read_record(document: Document, record: Node) -> Result<(Observation, Option<jiff::Timestamp>), ReadError> {
     let entries = document.mapping(record, "a record")?;
     document.check_for_slips(&entries, KEYS)?;
     let required = |key| document.required(record, &entries, key);
@@ -66,6 +71,5 @@ fn read_record(document: Document, record: Node, out: &mut Collector) -> Result<
                 .fail(record, format!("`{other}` is not a result; {}", one_of(other, ["pass", "fail", "unknown"]))));
         }
     }
-    document.text(&entries, "timestamp")?.and_then(time::parse).into_iter().for_each(|time| out.ran_at(time));
-    Ok(case)
+    Ok((case, document.text(&entries, "timestamp")?.and_then(time::parse)))
 }

@@ -34,6 +34,10 @@ impl<'t> Builder<'t> {
         (builder.tree, builder.problems)
     }
 
+    pub fn is_in_list(&self) -> bool {
+        self.open.last().is_some_and(|(index, ..)| matches!(self.tree.slots[*index as usize].content, Content::List))
+    }
+
     fn check_depth(&self, more: usize, offset: u32) -> Result<(), Problem> {
         if self.open.len() + more <= MAX_DEPTH {
             return Ok(());

@@ -42,6 +42,8 @@ enum Content<'t> {
     List,
     Mapping,
     Alias(u32),
+    /// A JSON object in an outline.
+    Unread(&'t str),
 }
 
 impl<'t> Tree<'t> {
@@ -71,6 +73,7 @@ impl<'t> Tree<'t> {
         let content = match &node.slot().content {
             Content::Plain(text) => Content::Plain(text.to_string().into()),
             Content::Quoted(text) => Content::Quoted(text.to_string().into()),
+            Content::Unread(text) => Content::Quoted(text.to_string().into()),
             Content::Mapping => Content::Mapping,
             Content::List | Content::Alias(_) => Content::List,
         };
@@ -177,7 +180,7 @@ impl<'a> Node<'a> {
     pub fn form(self) -> &'static str {
         match self.slot().content {
             _ if self.is_null() => "nothing",
-            Content::Mapping => "a mapping",
+            Content::Mapping | Content::Unread(_) => "a mapping",
             Content::List => "a list",
             _ => "text",
         }

@@ -14,7 +14,7 @@ use super::Graph;
 use crate::Sink;
 
 /// Laying out takes more than quadratic time, and no one reads a larger picture.
-pub const MAX_NODES: usize = 500;
+pub const MAX_NODES: usize = 1000;
 /// Above this, edges are left to cross, since untangling them takes longest of all.
 const MAX_UNTANGLED: usize = 80;
 const LINE_LENGTH: usize = 48;

@@ -2,6 +2,7 @@
 
 mod attribution;
 mod entity;
+mod serializer;
 pub mod wire;
 mod writer;
 

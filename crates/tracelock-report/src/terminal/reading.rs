@@ -69,12 +69,16 @@ pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock:
     if let Some(as_of) = evidence.as_of {
         line("as of", &day(as_of))?;
     }
-    let builds = Some(stamps(evidence.stamps()))
+    let found = evidence.stamps();
+    let builds = Some(stamps(found.iter().copied()))
         .filter(|list| !list.is_empty())
         .unwrap_or_else(|| "no result is stamped".into());
     match stamps(&options.current_build).as_str() {
         "" => line("builds", &builds)?,
         current => line("builds", &format!("{builds}; the current one is {current}"))?,
+    }
+    for (key, _) in options.current_build.iter().filter(|(key, _)| found.iter().all(|(known, _)| known != key)) {
+        line("", &format!("no result is stamped with `{key}`, so all are taken to be of that build"))?;
     }
     if options.lane.is_set() {
         let targets = options.lane.targets.as_ref().map(|targets| counted(targets.len(), "target"));
@@ -111,8 +115,12 @@ pub fn write_evidence_problems(out: &mut dyn Write, evidence: &Evidence, with_lo
     if let more @ 1.. = remarks.count() {
         writeln!(out, "… and {more} more about the evidence")?;
     }
+    let mut said = foldhash::HashSet::default();
     for loss in evidence.targets().iter().filter(|_| with_losses).flat_map(|target| target.losses()) {
         let (message, file) = (loss.worst().message(), &evidence[loss.worst().report].path);
+        if !said.insert((message, file)) {
+            continue;
+        }
         let place = if message.starts_with(file) { String::new() } else { format!("{file}: ") };
         writeln!(out, "{BAD}unreadable{BAD:#}: {}{}", safe(&place), safe(message))?;
     }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
+use serde_json::Value;
+
 /// 2026-01-15, so that the dates that commands print do not depend on when the tests run.
 const WRITTEN_AT: Duration = Duration::from_secs(1_768_478_400);
 
@@ -20,7 +22,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn json(&self) -> serde_json::Value {
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
     }
 }
@@ -87,3 +89,19 @@ impl Sandbox {
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
+
+/// Material that lies beside the repository.
+pub fn shared(path: &str) -> PathBuf {
+    repository().join("../shared").join(path)
+}
+
+/// From `cases --json`: how many cases have each of the [`OUTCOMES`], and how many target-scope errors there are.
+pub fn tally(listing: &Value) -> ([u64; 5], usize) {
+    let (scoped, cases): (Vec<_>, Vec<_>) =
+        listing.as_array().unwrap().iter().partition(|row| row["target_scope"] == true);
+    let outcome = |row: &Value| if row["flaky"] == true { "flaky".into() } else { row["status"].clone() };
+    let counts = OUTCOMES.map(|wanted| cases.iter().filter(|row| outcome(row) == wanted).count() as u64);
+    (counts, scoped.iter().filter(|row| row["status"] == "error").count())
+}
+
+pub const OUTCOMES: [&str; 5] = ["passed", "failed", "error", "skipped", "flaky"];

@@ -4,21 +4,25 @@
 //! no element shows is believed.
 
 mod generated;
+mod parts;
+mod runner;
 
 use std::borrow::Cow;
 
-use tracelock_core::evidence::{Facts, INCOMPLETE, Status};
+use tracelock_core::evidence::{Facts, INCOMPLETE, Status, TestResult};
 use tracelock_core::key::WHOLE_TARGET;
 
 use super::{Format, Input};
 use crate::collector::{Collector, Place, Repeats};
 use crate::error::ReadError;
-use crate::observation::{MESSAGE_SIZE, Observation};
+use crate::observation::Observation;
 use crate::probe::Probe;
 use crate::rust::{self, Binary, Traces};
 use crate::time;
 use crate::xml::{Element, Fault, Xml};
 use generated::Log;
+use parts::{chain, message, properties, property, status_named};
+use runner::Runner;
 
 pub struct JUnit;
 
@@ -36,7 +40,10 @@ impl Format for JUnit {
     }
 
     fn read(&self, input: Input, out: &mut Collector) -> Result<(), ReadError> {
-        Xml::read(input, |xml, root| Parser { out, announced: 0, is_nextest: false, is_pytest: false }.root(xml, root))
+        Xml::read(input, |xml, root| {
+            Parser { out, announced: 0, runner: Runner::of(root)?, binaries: Vec::new(), timeless: Vec::new() }
+                .root(xml, root)
+        })
     }
 }
 
@@ -44,8 +51,11 @@ struct Parser<'p, 'c> {
     out: &'p mut Collector<'c>,
     /// The most tests that any header claims.
     announced: u64,
-    is_nextest: bool,
-    is_pytest: bool,
+    runner: Runner,
+    /// nextest's suites.
+    binaries: Vec<(String, Place)>,
+    /// The marks of Jest's passes in the current suite that took no time.
+    timeless: Vec<usize>,
 }
 
 /// Where cases go: a suite, or a test that has subtests.
@@ -62,8 +72,11 @@ struct Scope<'s> {
 #[derive(Default)]
 struct Held {
     cases: u64,
-    /// Failed cases, and suites and tests that hold one.
+    /// Cases that failed at some point.
     failures: u64,
+    /// Those of them that were also skipped, which is how node:test writes a failing todo.
+    excused: u64,
+    failed_suites: u64,
     suites: u64,
     /// Its last case has the looks of one that Bazel generates.
     like_generated: bool,
@@ -72,9 +85,15 @@ struct Held {
 }
 
 impl Held {
+    fn shows_failure(&self) -> bool {
+        self.failures + self.failed_suites > 0
+    }
+
     fn add(&mut self, inner: Self) {
         self.cases += inner.cases;
         self.failures += inner.failures;
+        self.excused += inner.excused;
+        self.failed_suites += inner.failed_suites;
         self.suites += inner.suites;
         (self.like_generated, self.log) = (inner.like_generated, inner.log);
     }
@@ -82,12 +101,6 @@ impl Held {
 
 impl Parser<'_, '_> {
     fn root(mut self, xml: &mut Xml, root: &Element) -> Result<(), Fault> {
-        // nextest's report can be renamed, but it always has a `uuid`.
-        self.is_nextest = root.attribute("name")?.as_deref() == Some("nextest-run")
-            || root.attribute("uuid")?.is_some()
-                && root.name() == "testsuites"
-                && root.attribute("timestamp")?.is_some();
-        self.is_pytest = root.attribute("name")?.as_deref() == Some("pytest tests");
         let held = match root.name() {
             "testsuites" | "testsuite" => self.suite(xml, root, &Scope::default())?,
             "testcase" => self.case(xml, root, &mut Scope::default())?,
@@ -96,30 +109,43 @@ impl Parser<'_, '_> {
         if held.cases == 0 && self.announced > 0 {
             return Err(Fault(format!("the header counts {} tests, but there is no <testcase>", self.announced)));
         }
-        // node:test loses the failure of a test that has subtests, and only counts it in a closing comment.
-        let counted = xml.comments.iter().filter_map(|comment| comment.strip_prefix("fail ")?.parse::<u64>().ok());
-        if let Some(counted) = counted.max().filter(|&counted| counted > held.failures) {
-            self.taint(
-                0,
-                &mut Scope::default(),
-                INCOMPLETE,
-                &format!("the runner counts {counted} failed, which the file does not show"),
+        if let lost @ 1.. =
+            runner::failures_lost_by_node(&xml.comments, held.failures - held.excused, held.failed_suites)
+        {
+            let message = format!(
+                "the runner counts {lost} more failed than the file shows; a test with subtests may have failed"
             );
+            self.taint(0, &mut Scope::default(), INCOMPLETE, &message);
+        }
+        // nextest lists binaries as they finish, and which is the second of a name must not depend on that.
+        if !self.binaries.is_empty() {
+            self.binaries.sort_by(|a, b| a.0.cmp(&b.0));
+            self.out.reorder(self.binaries.iter().map(|(_, place)| *place));
         }
         Ok(())
     }
 
     fn place(&mut self, scope: &mut Scope) -> Place {
-        *scope.place.get_or_insert_with(|| {
-            match scope.suite {
-                // pytest-rerunfailures writes a failed attempt as a bare element.
-                name if self.is_pytest || name == "pytest" => {
-                    Place { repeats: Repeats::HiddenFailures, ..self.out.suite(name) }
-                }
-                id if self.is_nextest => self.out.suite(&rust::binary_in_nextest_id(id)),
-                name => self.out.suite(name),
+        *scope.place.get_or_insert_with(|| match self.runner.in_suite(scope.suite) {
+            Runner::Pytest => Place { repeats: Repeats::HiddenFailures, ..self.out.suite(scope.suite) },
+            Runner::Nextest => {
+                let place = self.out.suite(&rust::binary_in_nextest_id(scope.suite));
+                self.binaries.push((scope.suite.into(), place));
+                place
             }
+            _ => self.out.suite(scope.suite),
         })
+    }
+
+    /// Jest has left some cases of a suite out of its count. Any of its `timeless` passes may be a todo.
+    fn skip_todos(&mut self) {
+        for mark in self.timeless.drain(..) {
+            for result in self.out.cases_since(mark).take(1).flat_map(|case| case.results_mut()) {
+                let why =
+                    "the suite has a `test.todo`, which Jest writes like this pass; remove it or make it `test.skip`";
+                *result = TestResult { status: Status::Skipped, ..result.clone() }.with_message(why);
+            }
+        }
     }
 
     /// Records a failure outside any case, in each target that has had a case since `mark`.
@@ -135,15 +161,16 @@ impl Parser<'_, '_> {
 
     fn suite(&mut self, xml: &mut Xml, element: &Element, outer: &Scope) -> Result<Held, Fault> {
         let is_suite = element.name() == "testsuite";
-        let (mut name, mut admitted) = (Cow::Borrowed(""), 0);
+        let (mut name, mut admitted, mut counted) = (Cow::Borrowed(""), 0, None::<u64>);
         let (mut own, mut attributes) = (Observation::new("", ""), Observation::new("", ""));
         element.attributes(|key, value| match key {
             "name" if is_suite => name = value,
             "failures" | "errors" => admitted = admitted.max(value.trim().parse().unwrap_or(0u64)),
-            "tests" => self.announced = self.announced.max(value.trim().parse().unwrap_or(0)),
+            "tests" => counted = value.trim().parse().ok(),
             "timestamp" => time::parse(&value).into_iter().for_each(|time| self.out.ran_at(time)),
             _ => attributes.set_property(key, &value),
         })?;
+        self.announced = self.announced.max(counted.unwrap_or(0));
         // Old googletest writes a suite's properties as attributes. A stamp there must count, or staleness is missed.
         own.facts = Facts { level: None, ..attributes.facts };
 
@@ -169,6 +196,20 @@ impl Parser<'_, '_> {
         {
             held.failures += self.replace_generated(mark, &mut scope, log.rust_binaries);
         }
+        if self.runner == Runner::Jest && is_suite {
+            // Nor does it count the cases that stand for a hook or a file that failed.
+            let stand_ins = self
+                .out
+                .cases_since(mark)
+                .filter(|case| {
+                    ["Test execution failure", "Test suite failed to run"].iter().any(|name| case.path.contains(name))
+                })
+                .count();
+            if counted.is_some_and(|counted| held.cases.saturating_sub(stand_ins as u64) > counted) {
+                self.skip_todos();
+            }
+            self.timeless.clear();
+        }
         self.out.inherit(mark, &Facts { file: None, ..own.facts.clone() });
         let is_container = is_suite || element.name() == "testsuites";
         if !own.facts.tags.is_empty() || (is_container && held.cases == 0 && held.suites == 0) {
@@ -177,7 +218,7 @@ impl Parser<'_, '_> {
         }
         if own.status.is_failure() {
             self.taint(mark, &mut scope, "<suite>", own.detail.as_ref().map_or("", |detail| &detail.message));
-        } else if admitted > 0 && held.failures == 0 && is_container {
+        } else if admitted > 0 && !held.shows_failure() && is_container {
             self.taint(
                 mark,
                 &mut scope,
@@ -185,41 +226,48 @@ impl Parser<'_, '_> {
                 &format!("a header counts {admitted} failed, which the file does not show"),
             );
         }
-        let failed = own.status.is_failure() || admitted > 0 || held.failures > 0;
-        let failures = held.failures + u64::from(failed && is_suite);
-        Ok(Held { failures, suites: held.suites + u64::from(is_container), like_generated: false, log: None, ..held })
+        let failed = is_container && (own.status.is_failure() || admitted > 0 || held.shows_failure());
+        let (failed_suites, suites) =
+            (held.failed_suites + u64::from(failed && is_suite), held.suites + u64::from(is_container));
+        Ok(Held { failed_suites, suites, like_generated: false, log: None, ..held })
     }
 
     fn case(&mut self, xml: &mut Xml, element: &Element, scope: &mut Scope) -> Result<Held, Fault> {
         let (mut name, mut classname, mut file, mut line) = (None, Cow::Borrowed(""), Cow::Borrowed(""), 0);
-        let (mut status, mut says_run, mut others) = (Status::Passed, false, Vec::new());
+        let (mut status, mut says_run, mut time, mut others) = (Status::Passed, false, None, Vec::new());
+        let runner = self.runner.in_suite(scope.suite);
         element.attributes(|key, value| match key {
             "name" => name = Some(value),
             "classname" => classname = value,
             "file" => file = value,
-            // pytest counts lines from 0.
             "line" => {
-                line = value
-                    .parse()
-                    .map_or(0, |line: u32| line.saturating_add(u32::from(self.is_pytest || scope.suite == "pytest")))
+                line = value.parse().map_or(0, |line: u32| line.saturating_add(u32::from(runner == Runner::Pytest)))
             }
             "status" if value == "run" => says_run = true,
             "result" if value == "completed" => {}
             "status" | "result" => status = status.max(status_named(&value)),
-            "time" | "timestamp" => {}
+            "time" => time = Some(value),
+            "timestamp" => {}
             _ => others.push((key, value)),
         })?;
         let name = name.ok_or_else(|| Fault("a <testcase> has no name; the run was probably interrupted".into()))?;
-        // nextest repeats the binary as the classname, where cargo has none.
-        let classname =
-            scope.parent_test.unwrap_or(if self.is_nextest && classname == scope.suite { "" } else { &classname });
+        if runner == Runner::Googletest && time.is_none() && classname.is_empty() && !says_run {
+            return Err(Fault("this is a list of tests from --gtest_list_tests; none of them ran".into()));
+        }
+        let classname = scope.parent_test.unwrap_or(if runner == Runner::Nextest && classname == scope.suite {
+            ""
+        } else {
+            &classname
+        });
         let mut case = Observation::new(classname, &name);
         (case.status, case.line) = (status, line);
-        case.set_property("rr.file", &file);
+        if !file.is_empty() {
+            case.set_property("rr.file", &file);
+        }
         others.iter().for_each(|(key, value)| case.set_property(key, value));
 
         let like_generated = says_run && classname.is_empty() && !name.is_empty() && name == scope.suite;
-        let (mark, mut held, mut generated) = (self.out.mark(), Held::default(), None);
+        let (mark, mut held, mut generated, mut is_skipped) = (self.out.mark(), Held::default(), None, false);
         let mut subtests: Option<(String, Option<Place>)> = None;
         xml.children(|xml, child| {
             match child.name() {
@@ -227,7 +275,10 @@ impl Parser<'_, '_> {
                 "property" => property(xml, child, &mut case)?,
                 "error" => case.worsen(Status::Error, &message(xml, child)?),
                 "failure" => case.worsen(Status::Failed, &message(xml, child)?),
-                "skipped" => case.worsen(Status::Skipped, &message(xml, child)?),
+                "skipped" => {
+                    is_skipped = true;
+                    case.worsen(Status::Skipped, &message(xml, child)?);
+                }
                 "flakyFailure" | "flakyError" | "rerunFailure" | "rerunError" => {
                     case.flaky = true;
                     xml.skip()?;
@@ -251,7 +302,7 @@ impl Parser<'_, '_> {
             Ok(())
         })?;
 
-        let failures = u64::from(case.status.is_failure() || case.flaky || held.failures > 0) + held.failures;
+        let failures = u64::from(case.status.is_failure() || case.flaky);
         match subtests.filter(|_| held.cases > 0) {
             Some((chain, place)) => {
                 self.close_parent(
@@ -260,12 +311,16 @@ impl Parser<'_, '_> {
                     &held,
                     &mut Scope { suite: scope.suite, parent_test: Some(&chain), place },
                 );
-                Ok(Held { failures, suites: 1, ..held })
+                Ok(Held { failed_suites: held.failed_suites + failures, suites: 1, ..held })
             }
             None => {
+                if runner == Runner::Jest && case.status == Status::Passed && time.as_deref() == Some("0") {
+                    self.timeless.push(mark);
+                }
                 let place = self.place(scope);
                 self.out.add(place, case);
-                Ok(Held { cases: 1, failures, suites: 0, like_generated, log: generated })
+                let excused = failures * u64::from(is_skipped);
+                Ok(Held { cases: 1, failures, excused, like_generated, log: generated, ..Held::default() })
             }
         }
     }
@@ -296,54 +351,8 @@ impl Parser<'_, '_> {
         if let Some(&place) = self.out.places_since(mark).first().filter(|_| !parent.facts.tags.is_empty()) {
             self.out.declare_on_suite(place, &parent.facts.tags);
         }
-        if parent.status.is_failure() && held.failures == 0 {
+        if parent.status.is_failure() && !held.shows_failure() {
             self.taint(mark, scope, "<hooks>", parent.detail.as_ref().map_or("", |detail| &detail.message));
         }
-    }
-}
-
-fn properties(xml: &mut Xml, owner: &mut Observation) -> Result<(), Fault> {
-    xml.children(|xml, child| property(xml, child, owner))
-}
-
-fn property(xml: &mut Xml, element: &Element, owner: &mut Observation) -> Result<(), Fault> {
-    let (mut name, mut value) = (Cow::Borrowed(""), None);
-    element.attributes(|key, text| match key {
-        "name" => name = text,
-        "value" => value = Some(text),
-        _ => {}
-    })?;
-    let value = match value {
-        Some(value) => xml.skip().map(|()| value)?,
-        None => xml.text(MESSAGE_SIZE)?.into(),
-    };
-    owner.set_property(name.trim(), &value);
-    Ok(())
-}
-
-fn message(xml: &mut Xml, element: &Element) -> Result<String, Fault> {
-    match element.attribute("message")?.filter(|message| !message.trim().is_empty()) {
-        Some(message) => xml.skip().map(|()| message.into_owned()),
-        None => xml.text(MESSAGE_SIZE),
-    }
-}
-
-/// The classname that a test gives its subtests.
-fn chain(classname: &str, name: &str) -> String {
-    let name = Observation::new("", name).path;
-    if classname.trim().is_empty() { name.into() } else { format!("{} > {name}", classname.trim()) }
-}
-
-/// What a `status` or `result` attribute says by itself. A word that is not known is no pass.
-fn status_named(word: &str) -> Status {
-    let is = |words: &[&str]| words.iter().any(|known| word.trim().eq_ignore_ascii_case(known));
-    if is(&["run", "completed", "", "passed", "pass", "ok", "success", "successful"]) {
-        Status::Passed
-    } else if is(&["fail", "failed", "failure"]) {
-        Status::Failed
-    } else if is(&["error", "errored", "timeout", "crashed", "aborted"]) {
-        Status::Error
-    } else {
-        Status::Skipped
     }
 }

@@ -7,7 +7,6 @@ mod details;
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 use tracelock_core::evidence::{SkipReason, Status};
 use tracelock_core::suggest::one_of;
 use tracelock_core::{Text, label};
@@ -117,26 +116,23 @@ fn read_document(
     if items.is_empty() {
         place(out, common_target, false);
     }
-    const BATCH: usize = 4096;
-    // In batches, since an observation is large until it is collected.
-    for (batch, items) in items.chunks(BATCH).enumerate() {
-        let read = |(index, item): (usize, &Node<'_>)| {
-            item.entries().map(|entries| read_record(document, *item, &entries, batch * BATCH + index + 1))
-        };
-        for (item, record) in items.iter().zip(items.par_iter().enumerate().map(read).collect::<Vec<_>>()) {
-            let not_a_record = || document.fail(*item, format!("{} is not a record", item.form()));
-            match record.transpose()? {
-                Some(Record { case, target, names_test_case, date }) => {
-                    let place = place(out, target.as_deref().or(common_target), names_test_case);
-                    date.into_iter().for_each(|date| out.ran_at(date));
-                    out.add(place, case);
-                }
-                None if has_own_suffix => out.remark(&not_a_record()),
-                None => return Err(not_a_record()),
-            }
+    let read = |item: Node, position| {
+        let not_a_record = || document.fail(item, format!("{} is not a record", item.form()));
+        match item.entries() {
+            Some(entries) => read_record(document, item, &entries, position).map(Ok),
+            None if document.ends_within(item) => Err(document.fail(item, "the file is cut off in this record")),
+            None if has_own_suffix => Ok(Err(not_a_record())),
+            None => Err(not_a_record()),
         }
-    }
-    Ok(())
+    };
+    document.each_record(&items, read, |record| match record {
+        Ok(Record { case, target, names_test_case, date }) => {
+            let place = place(out, target.as_deref().or(common_target), names_test_case);
+            date.into_iter().for_each(|date| out.ran_at(date));
+            out.add(place, case);
+        }
+        Err(passed_over) => out.remark(&passed_over),
+    })
 }
 
 fn new_place(out: &mut Collector, target: Option<&str>) -> Place {
@@ -218,7 +214,8 @@ fn read_verdict(
     };
     let rationale = text("rationale")?;
     let message = text("message")?.or(rationale).unwrap_or_default();
-    let word = Text::from(written).to_lowercase();
+    let mut word = Text::from(written);
+    word.make_ascii_lowercase();
     match (word.as_str(), SkipReason::from_name(&word)) {
         ("pass" | "passed", _) => {}
         ("flaky", _) => case.flaky = true,

@@ -1,0 +1,54 @@
+//! The small parts of a suite or a case.
+
+use std::borrow::Cow;
+
+use tracelock_core::evidence::Status;
+
+use crate::observation::{MESSAGE_SIZE, Observation};
+use crate::xml::{Element, Fault, Xml};
+
+pub fn properties(xml: &mut Xml, owner: &mut Observation) -> Result<(), Fault> {
+    xml.children(|xml, child| property(xml, child, owner))
+}
+
+pub fn property(xml: &mut Xml, element: &Element, owner: &mut Observation) -> Result<(), Fault> {
+    let (mut name, mut value) = (Cow::Borrowed(""), None);
+    element.attributes(|key, text| match key {
+        "name" => name = text,
+        "value" => value = Some(text),
+        _ => {}
+    })?;
+    let value = match value {
+        Some(value) => xml.skip().map(|()| value)?,
+        None => xml.text(MESSAGE_SIZE)?.into(),
+    };
+    owner.set_property(name.trim(), &value);
+    Ok(())
+}
+
+pub fn message(xml: &mut Xml, element: &Element) -> Result<String, Fault> {
+    match element.attribute("message")?.filter(|message| !message.trim().is_empty()) {
+        Some(message) => xml.skip().map(|()| message.into_owned()),
+        None => xml.text(MESSAGE_SIZE),
+    }
+}
+
+/// The classname that a test gives its subtests.
+pub fn chain(classname: &str, name: &str) -> String {
+    let name = Observation::new("", name).path;
+    if classname.trim().is_empty() { name.into() } else { format!("{} > {name}", classname.trim()) }
+}
+
+/// What a `status` or `result` attribute says by itself. A word that is not known is no pass.
+pub fn status_named(word: &str) -> Status {
+    let is = |words: &[&str]| words.iter().any(|known| word.trim().eq_ignore_ascii_case(known));
+    if is(&["run", "completed", "", "passed", "pass", "ok", "success", "successful"]) {
+        Status::Passed
+    } else if is(&["fail", "failed", "failure"]) {
+        Status::Failed
+    } else if is(&["error", "errored", "timeout", "crashed", "aborted"]) {
+        Status::Error
+    } else {
+        Status::Skipped
+    }
+}
