@@ -24,10 +24,14 @@ pub fn within<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>, ed
 }
 
 /// The name that `typed` must be a slip for, where names that are not known are allowed too.
-/// Short names differ by one letter on purpose: `sil` and `hil`, `fw` and `hw`.
+/// Short names differ by one letter on purpose: `sil` and `hil`, `fw` and `hw`. So only a swap is a slip in them.
 pub fn slip_for<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
     let edits = usize::from(typed.chars().count() > 4);
-    within(typed, known.clone(), edits).filter(|_| known.into_iter().all(|name| name != typed))
+    let is_shuffled = |name: &&str| {
+        name.len() == typed.len() && name.chars().all(|c| typed.contains(c)) && typed.chars().all(|c| name.contains(c))
+    };
+    let swapped = || within(typed, known.clone().filter(is_shuffled), 1);
+    within(typed, known.clone(), edits).or_else(swapped).filter(|_| known.into_iter().all(|name| name != typed))
 }
 
 /// The part of a sorted list that is worth searching for a name that would sort at `position`.

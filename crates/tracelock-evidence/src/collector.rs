@@ -9,10 +9,10 @@ use tracelock_core::order::{natural, sort_by_name};
 use tracelock_core::{Text, label};
 use tracelock_input::files::Found;
 
-use crate::Reading;
 use crate::error::ReadError;
 use crate::location::Location;
 use crate::observation::{Observation, source_file};
+use crate::{Reading, time};
 
 /// One suite, binary or scenario of a file. Repeats of a name within it are runs of one test;
 /// the same name in another place is another test.
@@ -42,6 +42,7 @@ pub struct Collector<'a> {
     by_target: HashMap<Text, u32>,
     cases: Vec<(Place, Case)>,
     places: u32,
+    unknown_time: Option<Text>,
     /// The last facts as they were observed, and as they were stored.
     last_facts: Option<(Facts, Arc<Facts>)>,
 }
@@ -61,6 +62,7 @@ impl<'a> Collector<'a> {
             by_target: HashMap::default(),
             cases: Vec::new(),
             places: 0,
+            unknown_time: None,
             last_facts: None,
         }
     }
@@ -181,6 +183,26 @@ impl<'a> Collector<'a> {
 
     pub fn remark(&mut self, problem: &ReadError) {
         self.file.remarks.push(problem.describe(&self.file.path));
+    }
+
+    /// Takes in a time as the file spells it.
+    pub fn dated(&mut self, written: &str) {
+        const YEAR_2000: i64 = 946_684_800;
+        match time::parse(written) {
+            Some(time) if time.as_second() > YEAR_2000 => self.ran_at(time),
+            None if !written.trim().is_empty() => drop(self.unknown_time.get_or_insert_with(|| written.into())),
+            // Runners write nothing, or the start of the epoch, for tests that did not run.
+            _ => {}
+        }
+    }
+
+    pub fn check_dates(&self) -> Result<(), ReadError> {
+        match self.unknown_time.as_ref().filter(|_| self.reading.feed.is_some_and(|feed| feed.needs_dates)) {
+            Some(written) => Err(ReadError::new(format!(
+                "its feed has a `max_age`, but `{written}` cannot be read as a time; write it like 2026-10-01T08:00:00Z"
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// The report of a file that cannot be trusted: one error, and none of the cases.

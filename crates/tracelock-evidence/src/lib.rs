@@ -41,6 +41,8 @@ pub struct Reading<'a> {
     /// The directory, with `/`, that test sources are named relative to.
     pub workspace: &'a str,
     pub feed: Option<&'a FeedDefaults>,
+    /// A glob spells out the file's suffix, as `*.txt` does, so it is meant to hold results.
+    pub is_asked_for: bool,
 }
 
 /// The feed that a file lies in, and what it says of results that do not say otherwise.
@@ -50,6 +52,8 @@ pub struct FeedDefaults {
     pub level: Option<Text>,
     pub configuration: Option<Text>,
     pub rig: Option<Text>,
+    /// It has a `max_age`, so a time that cannot be read must not be passed over.
+    pub needs_dates: bool,
 }
 
 pub enum Outcome {
@@ -91,11 +95,12 @@ fn read_into(
         out.ran_at(modified);
     }
     let mut bytes = BufReader::with_capacity(probe::HEAD_SIZE, handle);
-    let format = match Probe::new(file, location, bytes.fill_buf()?).recognise(reading.formats) {
+    let format = match Probe::new(file, location, bytes.fill_buf()?).recognise(reading) {
         Recognition::Format(format) => format,
         Recognition::Refused(error) => return Err(error),
         Recognition::PassedOver => return Ok(Some(Outcome::PassedOver)),
         Recognition::Ignored => return Ok(Some(Outcome::Ignored)),
     };
-    format.read(Input { file, bytes }, out).map(|()| None)
+    format.read(Input { file, bytes }, out)?;
+    out.check_dates().map(|()| None)
 }

@@ -10,7 +10,7 @@ use crate::error::ReadError;
 use crate::formats::{self, FORMATS, Format};
 use crate::location::Location;
 use crate::rust::Traces;
-use crate::{foreign, json};
+use crate::{Reading, foreign, json};
 
 pub const HEAD_SIZE: usize = 64 * 1024;
 
@@ -83,7 +83,8 @@ impl<'a> Probe<'a> {
         self.head.match_indices(&quoted).any(|(at, _)| self.head[at + quoted.len()..].trim_start().starts_with(':'))
     }
 
-    pub fn recognise(&self, only: &[&'static dyn Format]) -> Recognition {
+    pub fn recognise(&self, reading: Reading) -> Recognition {
+        let only = reading.formats;
         let refuse = |cause: String| Recognition::Refused(ReadError::new(cause));
         let is_allowed = |format: &dyn Format| only.is_empty() || only.iter().any(|only| only.name() == format.name());
         let format = match self.location.is_bazel_report {
@@ -92,7 +93,7 @@ impl<'a> Probe<'a> {
         };
         let is_named = self.file.origin == Origin::Named;
         let forced = only.first().copied().filter(|_| is_named);
-        let is_expected = has_result_suffix(&self.name) && !self.location.is_test_output;
+        let is_expected = (has_result_suffix(&self.name) || reading.is_asked_for) && !self.location.is_test_output;
         let foreign = foreign::name(self).filter(|_| format.is_none() || self.location.is_bazel_report);
         match (format, foreign) {
             (Some(format), _) if !is_allowed(format) && forced.is_none() => Recognition::PassedOver,
@@ -124,21 +125,23 @@ impl<'a> Probe<'a> {
                 Recognition::PassedOver
             };
         }
+        if !has_result_suffix(&self.name) {
+            return unknown_format();
+        }
         let values = serde_json::Deserializer::from_str(&self.head).into_iter::<serde::de::IgnoredAny>();
         let is_compiler_output = self.head.contains("{\"reason\":\"compiler-");
         match values.filter_map(Result::err).next().filter(|error| !(self.is_partial && error.is_eof())) {
             _ if is_compiler_output => Recognition::Format(formats::CARGO_JSON),
             Some(error) => Recognition::Refused(json::explain(&error, "JSON")),
-            None if is_named => {
-                let names = FORMATS.iter().map(|format| format.name());
-                Recognition::Refused(ReadError::new(format!(
-                    "it holds no results in a known format ({})",
-                    listed(names)
-                )))
-            }
+            None if is_named => unknown_format(),
             None => Recognition::PassedOver,
         }
     }
+}
+
+fn unknown_format() -> Recognition {
+    let names = listed(FORMATS.iter().map(|format| format.name()));
+    Recognition::Refused(ReadError::new(format!("it holds no results in a known format ({names})")))
 }
 
 fn root_element(head: &str) -> Option<String> {

@@ -22,7 +22,8 @@ pub fn is_model_file(file: &Found) -> bool {
 
 /// Reads `files` as one model. `settings` is a file outside the model with a `config` of its own.
 pub fn read(files: &[Found], settings: Option<(SourceFile, Tree<'static>)>) -> (Model, Vec<Finding>) {
-    let parts: Vec<_> = files.par_iter().enumerate().map(|(index, file)| read_file(file, index as u32)).collect();
+    let parts: Vec<_> =
+        files.par_iter().with_max_len(1).enumerate().map(|(index, file)| read_file(file, index as u32)).collect();
     let mut draft = Draft::default();
     let (mut findings, mut configs) = (Vec::new(), Vec::new());
     draft.entities.reserve(parts.iter().map(|(_, part)| part.entities.len()).sum());

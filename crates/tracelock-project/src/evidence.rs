@@ -1,15 +1,17 @@
 //! Finds and reads the result files of a request.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use jiff::Timestamp;
 use rayon::prelude::*;
-use tracelock_core::evidence::{Evidence, Feed, FeedProblem, Report};
+use tracelock_core::evidence::{Evidence, Feed, FeedProblem, Report, follow_renamed_files};
 use tracelock_core::label;
 use tracelock_core::model::Model;
 use tracelock_evidence::{BuildEvents, Outcome, Reading};
-use tracelock_input::files::{self, FindError, Found};
+use tracelock_input::files::{self, FindError, Found, Origin};
 
 use crate::{Error, Project, Request, feeds};
 
@@ -84,7 +86,7 @@ impl Project {
         candidates
             .retain(|candidate| reads_feeds || candidate.sources.iter().any(|&source| sources[source].feed.is_none()));
         let mut read = Reports::default();
-        let outcomes = self.read_all(&candidates, request);
+        let outcomes = self.read_all(&candidates, &sources, request);
         let mut results = Vec::new();
         for (candidate, outcome) in candidates.iter().zip(outcomes) {
             match outcome {
@@ -103,10 +105,14 @@ impl Project {
             return Err(Error::NoEvidence(self.workspace.show(empty.path)));
         }
 
+        follow_renamed_files(&mut read.reports);
+        let mut jobs = HashSet::new();
+        let mut one_per_job: Vec<_> = results.iter().zip(read.reports.iter().map(|report| &report.file.slot)).collect();
+        one_per_job.sort_by_key(|(_, slot)| Reverse(slot.attempt));
+        one_per_job.retain(|(_, slot)| slot.attempt.is_none() || jobs.insert(&slot.job));
         for (index, settings) in settings.feeds.iter().enumerate() {
             let mut feed = settings.feed.clone();
-            let own =
-                || results.iter().filter(|candidate| candidate.feed == Some(index)).map(|candidate| &candidate.file);
+            let own = || one_per_job.iter().filter(|(it, _)| it.feed == Some(index)).map(|(it, _)| &it.file);
             let empty =
                 sources.iter().filter(|source| reads_feeds && source.feed == Some(index) && !source.holds_results);
             feed.problems.extend(empty.map(|source| FeedProblem::Missing(self.workspace.show(source.path))));
@@ -160,17 +166,20 @@ impl Project {
         Ok(candidates)
     }
 
-    fn read_all(&self, candidates: &[Candidate], request: &Request) -> Vec<Outcome> {
+    fn read_all(&self, candidates: &[Candidate], sources: &[Source], request: &Request) -> Vec<Outcome> {
         self.progress.total.fetch_add(candidates.len(), Relaxed);
         let workspace = files::slashed(&self.workspace.root);
-        let read = |Candidate { file, feed, .. }: &Candidate| {
+        let read = |Candidate { file, feed, sources: own }: &Candidate| {
             let feed = feed.map(|index| &self.settings.feeds[index].defaults);
-            let outcome =
-                tracelock_evidence::read(file, Reading { formats: &request.formats, workspace: &workspace, feed });
+            let suffix = file.path.extension().filter(|_| file.origin == Origin::Glob);
+            let is_asked_for = suffix.is_some() && own.iter().any(|&source| sources[source].path.extension() == suffix);
+            let reading = Reading { formats: &request.formats, workspace: &workspace, feed, is_asked_for };
+            let outcome = tracelock_evidence::read(file, reading);
             self.progress.done.fetch_add(1, Relaxed);
             outcome
         };
-        candidates.par_iter().map(read).collect()
+        // Files differ so much in size that longer runs would leave one core with all the big ones.
+        candidates.par_iter().with_max_len(1).map(read).collect()
     }
 
     fn apply_build_events(&self, request: &Request, read: &mut Reports) -> Result<(), Error> {

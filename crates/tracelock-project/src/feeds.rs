@@ -70,6 +70,7 @@ pub(crate) fn read(reader: &mut Reader, node: Node, earlier: &[FeedSettings]) ->
         }
     }
     settings.defaults.name = settings.feed.name.clone();
+    settings.defaults.needs_dates = settings.feed.max_age.is_some();
     if settings.feed.name.is_empty() || settings.paths.is_empty() {
         reader.fail(node.offset(), "a feed needs a `name` and `paths`", "add what is missing");
     } else if earlier.iter().any(|other| other.feed.name == settings.feed.name) {

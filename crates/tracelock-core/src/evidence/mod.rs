@@ -16,6 +16,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 pub use record::{Artefact, Limit, Measurement, Provenance};
 pub use report::{Batch, INCOMPLETE, Report, ReportFile, Slot, UNREADABLE};
+pub use retries::follow_renamed_files;
 
 use crate::order::natural;
 use crate::source::Place;

@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::{Batch, Case, Report, ReportFile};
+use super::{Batch, Case, Report, ReportFile, Status};
+use crate::order::natural;
 
 /// Empties every report that a later attempt supersedes. A pass after a failed attempt becomes flaky.
 pub fn fold(reports: &mut [Report]) {
@@ -15,23 +16,48 @@ pub fn fold(reports: &mut [Report]) {
         jobs.entry(report.file.slot.job.clone()).or_default().push(report);
     }
     for job in jobs.into_values() {
-        let lateness = |report: &Report| report.file.slot.attempt.map_or(u64::MAX, u64::from);
+        let is_bazels = job[0].file.slot.target.is_some();
+        // A file outside the attempt folders is the first attempt, unless they hold that one.
+        let has_first = job.iter().any(|report| report.file.slot.attempt.is_some_and(|attempt| attempt <= 1));
+        let plain = if is_bazels || has_first { u64::MAX } else { 1 };
+        let lateness = |report: &Report| report.file.slot.attempt.map_or(plain, u64::from);
         let last = job.iter().map(|report| lateness(report)).max();
-        let (finals, attempts): (Vec<_>, Vec<_>) = job.into_iter().partition(|report| Some(lateness(report)) == last);
-        let mut earlier: Vec<Batch> = Vec::new();
-        for report in attempts {
-            report.file.superseded = true;
-            earlier.append(&mut report.batches);
+        let (mut finals, mut attempts): (Vec<_>, Vec<_>) =
+            job.into_iter().partition(|report| Some(lateness(report)) == last);
+        if attempts.is_empty() {
+            continue;
         }
-        if !earlier.is_empty() {
-            fold_job(finals.into_iter().flat_map(|report| &mut report.batches).collect(), &earlier);
+        let mut finals: Vec<_> = finals.iter_mut().flat_map(|report| &mut report.batches).collect();
+        fold_job(&mut finals, &attempts.iter().flat_map(|report| &report.batches).collect::<Vec<_>>());
+        for report in &mut attempts {
+            // Bazel runs the whole test again, and has its own verdict on it.
+            report.batches.retain_mut(|batch| !is_bazels && keep_standing_failures(batch, &finals));
+            report.file.superseded = report.batches.is_empty();
         }
     }
 }
 
+/// Leaves only the failures that the last attempt did not run again, and says whether there are any. An error of
+/// a case that is gone is taken for a crash, like pytest's at collection, provided that other tests did run.
+fn keep_standing_failures(earlier: &mut Batch, finals: &[&mut Batch]) -> bool {
+    let ran = |case: &Case| case.status() != Status::Skipped;
+    let ran_any = finals.iter().any(|batch| batch.cases.iter().any(ran));
+    let again = |case: &Case| {
+        finals.iter().filter(|batch| batch.target == earlier.target).find_map(|batch| {
+            let at = batch.cases.binary_search_by(|other| natural(&other.path, &case.path)).ok()?;
+            Some(&batch.cases[at])
+        })
+    };
+    earlier.cases.retain(|case| {
+        case.status().is_failure() && again(case).map_or(case.status() == Status::Failed || !ran_any, |it| !ran(it))
+    });
+    earlier.scoped.retain(|case| case.status().is_failure() && !ran_any);
+    !earlier.cases.is_empty() || !earlier.scoped.is_empty()
+}
+
 /// A runner may name its file anew each time. So an attempt that shares a case with a later one beside it is of
 /// that one's job.
-fn follow_renamed_files(reports: &mut [Report]) {
+pub fn follow_renamed_files(reports: &mut [Report]) {
     let mut attempts: Vec<_> = reports
         .iter()
         .map(|report| report.file.slot.attempt)
@@ -71,13 +97,13 @@ struct Attempts<'a> {
     retried: bool,
 }
 
-fn fold_job(mut finals: Vec<&mut Batch>, earlier: &[Batch]) {
+fn fold_job(finals: &mut [&mut Batch], earlier: &[&Batch]) {
     let mut targets: HashMap<&str, HashMap<&str, Attempts>> = HashMap::default();
     for batch in earlier {
         let paths = targets.entry(&batch.target).or_default();
         batch.cases.iter().for_each(|case| paths.entry(&case.path).or_default().cases.push(case));
     }
-    for batch in &mut finals {
+    for batch in finals.iter_mut() {
         let Some(paths) = targets.get_mut(batch.target.as_str()) else { continue };
         for case in &mut batch.cases {
             let Some(attempts) = paths.get_mut(&*case.path) else { continue };
@@ -95,7 +121,7 @@ fn fold_job(mut finals: Vec<&mut Batch>, earlier: &[Batch]) {
     let mut unexplained =
         vanished.flat_map(|attempts| attempts.cases.iter().copied()).chain(earlier.iter().flat_map(|b| &b.scoped));
     if unexplained.any(|case| case.status().is_failure()) {
-        let cases = finals.into_iter().flat_map(|batch| &mut batch.cases);
+        let cases = finals.iter_mut().flat_map(|batch| &mut batch.cases);
         cases.flat_map(Case::results_mut).for_each(|result| result.flaky = true);
     }
 }

@@ -61,10 +61,12 @@ impl<'a> ClaimsOn<'a> {
     /// Calls `found` with each claim that matches `path`.
     pub fn matching(self, model: &'a Model, path: &str, mut found: impl FnMut(Claim<'a>)) {
         for set in self.0.into_iter().flatten() {
-            set.candidates(path)
-                .map(|id| model.claim(id))
-                .filter(|claim| claim.matcher.matches(path))
-                .for_each(&mut found);
+            set.candidates(path, |id| {
+                let claim = model.claim(id);
+                if claim.matcher.matches(path) {
+                    found(claim);
+                }
+            });
         }
     }
 
@@ -115,16 +117,16 @@ impl ClaimSet {
         &self.all
     }
 
-    fn candidates(&self, path: &str) -> impl Iterator<Item = ClaimId> {
-        with_hash(&self.literals, move || hash(path))
-            .chain(with_hash(&self.suffixes, move || hash(suffix::leaf(path))))
-            .chain(self.patterns.candidates(path))
-            .chain(self.whole.iter().copied())
+    fn candidates(&self, path: &str, mut found: impl FnMut(ClaimId)) {
+        with_hash(&self.literals, || hash(path)).for_each(&mut found);
+        with_hash(&self.suffixes, || hash(suffix::leaf(path))).for_each(&mut found);
+        self.patterns.candidates(path, &mut found);
+        self.whole.iter().copied().for_each(found);
     }
 
     /// The pairs of claims that some path would match both of, as far as they are `wanted`.
     pub fn overlaps<'a>(&self, model: &'a Model, wanted: impl Fn(&Claim, &Claim) -> bool) -> Vec<Overlap<'a>> {
-        let mut pairs = Vec::new();
+        let (mut pairs, mut candidates) = (Vec::new(), Vec::new());
         for claim in self.all.iter().map(|&id| model.claim(id)) {
             let mut compare = |others: &mut dyn Iterator<Item = ClaimId>| {
                 let others = others.filter(|&id| id != claim.id).map(|id| model.claim(id));
@@ -134,7 +136,10 @@ impl ClaimSet {
             };
             let whole = self.whole.iter().copied();
             match claim.matcher {
-                Matcher::Literal(path) | Matcher::Suffix(path) => compare(&mut self.candidates(path)),
+                Matcher::Literal(path) | Matcher::Suffix(path) => {
+                    self.candidates(path, |id| candidates.push(id));
+                    compare(&mut candidates.drain(..));
+                }
                 Matcher::Pattern(pattern) => compare(&mut self.patterns.overlapping(pattern).chain(whole)),
                 Matcher::Whole => compare(&mut { whole }),
             }

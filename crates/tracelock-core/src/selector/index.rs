@@ -22,11 +22,12 @@ impl<T: Copy> PatternIndex<T> {
     }
 
     /// The patterns whose prefix and suffix fit `path`. The caller checks what lies between.
-    pub fn candidates(&self, path: &str) -> impl Iterator<Item = T> {
-        self.0
-            .within(path)
-            .flat_map(move |suffixes| suffixes.within(path))
-            .flat_map(move |same_ends| same_ends.candidates(path))
+    pub fn candidates(&self, path: &str, mut found: impl FnMut(T)) {
+        for suffixes in self.0.within(path) {
+            for same_ends in suffixes.within(path) {
+                same_ends.candidates(path, &mut found);
+            }
+        }
     }
 
     /// The patterns that overlap `pattern` and whose prefix is no longer than its own.
@@ -55,16 +56,12 @@ impl<T: Copy> SameEnds<T> {
         Self { all: patterns.iter().map(|(_, value)| *value).collect(), by_piece }
     }
 
-    fn candidates(&self, path: &str) -> impl Iterator<Item = T> {
-        let found = self.by_piece.as_ref().map(|pieces| {
-            let mut found: Vec<_> =
-                pieces.find_overlapping_iter(path).map(|found| found.pattern().as_usize()).collect();
-            found.sort_unstable();
-            found.dedup();
-            found
-        });
-        let all = if found.is_some() { &[] } else { self.all.as_slice() };
-        all.iter().chain(found.into_iter().flatten().map(|index| &self.all[index])).copied()
+    fn candidates(&self, path: &str, found: impl FnMut(T)) {
+        let Some(pieces) = &self.by_piece else { return self.all.iter().copied().for_each(found) };
+        let mut hits: Vec<_> = pieces.find_overlapping_iter(path).map(|hit| hit.pattern().as_usize()).collect();
+        hits.sort_unstable();
+        hits.dedup();
+        hits.into_iter().map(|index| self.all[index]).for_each(found);
     }
 }
 

@@ -20,7 +20,7 @@ struct Event {
     id: Id,
     configured: Option<Configured>,
     completed: Option<Completed>,
-    aborted: Option<IgnoredAny>,
+    aborted: Option<Aborted>,
     test_result: Option<Outcome>,
     test_summary: Option<Outcome>,
     #[serde(default)]
@@ -56,6 +56,12 @@ struct Configured {
 struct Completed {
     #[serde(default)]
     success: bool,
+}
+
+#[derive(Deserialize)]
+struct Aborted {
+    #[serde(default)]
+    reason: Text,
 }
 
 #[derive(Deserialize)]
@@ -170,6 +176,11 @@ impl Target {
     }
 }
 
+fn badness(status: &str) -> usize {
+    let harmless = ["", "NO_STATUS", "PASSED", "FLAKY"];
+    harmless.iter().position(|known| *known == status).unwrap_or(harmless.len())
+}
+
 fn own_report(file: &str, target: Text, path: &str, message: &str) -> Report {
     let file = ReportFile { path: file.into(), is_about_others: true, ..ReportFile::default() };
     Report { file, batches: vec![Batch { target, scoped: vec![run_error(path, message)], ..Batch::default() }] }
@@ -195,12 +206,20 @@ fn read_targets(path: &Path) -> Result<BTreeMap<Text, Target>, ReadError> {
         let target = targets.entry(label).or_default();
         target.is_test |= !is_about_build
             || configured.and_then(|configured| configured.test_size).is_some_and(|size| size != "UNKNOWN");
-        target.failed_to_build |= completed.is_some_and(|completed| !completed.success);
+        // Of a target that fails this early, Bazel does not say whether it is a test.
+        let failed_early =
+            aborted.as_ref().is_some_and(|it| matches!(&*it.reason, "ANALYSIS_FAILURE" | "LOADING_FAILURE"));
+        target.is_test |= failed_early;
+        target.failed_to_build |= failed_early || completed.is_some_and(|completed| !completed.success);
         if let Some(Outcome { status }) = test_result.filter(|_| aborted.is_none()) {
             let last = target.executions.entry((subject.shard.max(1), subject.run.max(1))).or_default();
-            *last = last.clone().max((subject.attempt, status));
+            if (subject.attempt, badness(&status)) >= (last.0, badness(&last.1)) {
+                *last = (subject.attempt, status);
+            }
         }
-        target.summary = test_summary.map(|summary| summary.status).or(target.summary.take());
+        // A target has a summary for each configuration that it is built in.
+        target.summary =
+            target.summary.take().into_iter().chain(test_summary.map(|it| it.status)).max_by_key(|it| badness(it));
     }
     match is_finished {
         true => Ok(targets),

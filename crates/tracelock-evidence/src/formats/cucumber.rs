@@ -11,9 +11,9 @@ use tracelock_core::evidence::{INCOMPLETE, SkipReason, Status};
 use super::{Format, Input};
 use crate::collector::Collector;
 use crate::error::ReadError;
+use crate::json;
 use crate::observation::{MESSAGE_SIZE, Observation};
 use crate::probe::Probe;
-use crate::{json, time};
 
 pub struct Cucumber;
 
@@ -246,7 +246,7 @@ fn add_feature(out: &mut Collector, feature: Feature) -> Result<(), ReadError> {
             Word::Error => case.worsen(Status::Error, message),
         }
         any_failed |= case.status.is_failure();
-        element.start_timestamp.as_deref().and_then(time::parse).into_iter().for_each(|time| out.ran_at(time));
+        element.start_timestamp.iter().for_each(|time| out.dated(time));
         // The same line again is a retry.
         let place =
             if line == 0 { out.beside(suite) } else { *places.entry(line).or_insert_with(|| out.beside(suite)) };

@@ -1,17 +1,17 @@
 //! Session logs: what a person saw when going through a scenario by hand.
 
 use tracelock_core::evidence::{SkipReason, Status};
-use tracelock_core::label;
 use tracelock_core::suggest::one_of;
+use tracelock_core::{Text, label};
 use tracelock_input::tree::{self, Node};
 
+use super::records::read_measurements;
 use super::{Format, Input};
 use crate::collector::Collector;
 use crate::document::{self, Document};
 use crate::error::ReadError;
 use crate::observation::Observation;
 use crate::probe::Probe;
-use crate::time;
 
 const KEYS: &[&str] = &["testCase", "scenario", "steps", "result", "timestamp"];
 
@@ -45,7 +45,7 @@ impl Format for SessionLog {
                 &records,
                 |record, _| read_record(document, record),
                 |(case, time)| {
-                    time.into_iter().for_each(|time| out.ran_at(time));
+                    time.iter().for_each(|time| out.dated(time));
                     out.add(place, case);
                 },
             )
@@ -53,7 +53,7 @@ impl Format for SessionLog {
     }
 }
 
-fn read_record(document: Document, record: Node) -> Result<(Observation, Option<jiff::Timestamp>), ReadError> {
+fn read_record(document: Document, record: Node) -> Result<(Observation, Option<Text>), ReadError> {
     let entries = document.mapping(record, "a record")?;
     document.check_for_slips(&entries, KEYS)?;
     let required = |key| document.required(record, &entries, key);
@@ -71,5 +71,6 @@ fn read_record(document: Document, record: Node) -> Result<(Observation, Option<
                 .fail(record, format!("`{other}` is not a result; {}", one_of(other, ["pass", "fail", "unknown"]))));
         }
     }
-    Ok((case, document.text(&entries, "timestamp")?.and_then(time::parse)))
+    read_measurements(document, &entries, &mut case)?;
+    Ok((case, document.text(&entries, "timestamp")?.map(Text::from)))
 }

@@ -33,7 +33,7 @@ impl Traces {
             bad_lines += usize::from(!line.trim().is_empty() && traces.add(line).is_none())
         })?;
         if bad_lines > 0 {
-            out.remark(&ReadError::new(format!("its {} file has {bad_lines} lines that are no traces", Self::SUFFIX)));
+            out.remark(&ReadError::new(format!("lines of its {} file that are no traces: {bad_lines}", Self::SUFFIX)));
         }
         Ok(traces)
     }

@@ -18,7 +18,6 @@ use crate::error::ReadError;
 use crate::observation::Observation;
 use crate::probe::Probe;
 use crate::rust::{self, Binary, Traces};
-use crate::time;
 use crate::xml::{Element, Fault, Xml};
 use generated::Log;
 use parts::{chain, message, properties, property, status_named};
@@ -167,7 +166,7 @@ impl Parser<'_, '_> {
             "name" if is_suite => name = value,
             "failures" | "errors" => admitted = admitted.max(value.trim().parse().unwrap_or(0u64)),
             "tests" => counted = value.trim().parse().ok(),
-            "timestamp" => time::parse(&value).into_iter().for_each(|time| self.out.ran_at(time)),
+            "timestamp" => self.out.dated(&value),
             _ => attributes.set_property(key, &value),
         })?;
         self.announced = self.announced.max(counted.unwrap_or(0));
@@ -246,6 +245,9 @@ impl Parser<'_, '_> {
             "status" if value == "run" => says_run = true,
             "result" if value == "completed" => {}
             "status" | "result" => status = status.max(status_named(&value)),
+            "failure" | "error" if !matches!(value.trim(), "" | "0" | "false") => {
+                status = status.max(status_named(key))
+            }
             "time" => time = Some(value),
             "timestamp" => {}
             _ => others.push((key, value)),
@@ -346,6 +348,10 @@ impl Parser<'_, '_> {
         self.out.inherit(mark, &parent.facts);
         for result in self.out.cases_since(mark).flat_map(|case| case.results_mut()) {
             result.flaky |= parent.flaky;
+            if parent.status == Status::Skipped && result.status == Status::Passed {
+                *result = TestResult { status: Status::Skipped, ..result.clone() }
+                    .with_message("the test that holds it was skipped");
+            }
         }
         parent.declare_name_tags();
         if let Some(&place) = self.out.places_since(mark).first().filter(|_| !parent.facts.tags.is_empty()) {

@@ -88,7 +88,7 @@ pub fn read_provenance(document: Document, node: Node, case: &mut Observation) -
     if provenance != Provenance::default() {
         case.detail.get_or_insert_default().provenance = Some(Box::new(provenance));
     }
-    Ok(started.or(finished))
+    Ok(started.into_iter().chain(finished).min())
 }
 
 fn artefact(document: Document, node: Node) -> Result<Artefact, ReadError> {

@@ -6,6 +6,7 @@ mod details;
 
 use std::borrow::Cow;
 
+pub use details::read_measurements;
 use foldhash::HashMap;
 use tracelock_core::evidence::{SkipReason, Status};
 use tracelock_core::suggest::one_of;
@@ -19,7 +20,6 @@ use crate::document::{self, Document};
 use crate::error::ReadError;
 use crate::observation::Observation;
 use crate::probe::Probe;
-use crate::time;
 
 const SUFFIXES: &[&str] = &[".rr.yaml", ".rr.yml", ".rr.json"];
 const KEYS: &[&str] = &[
@@ -60,12 +60,14 @@ impl Format for Records {
     fn recognises(&self, probe: &Probe) -> bool {
         let is_list = probe.starts_with('[');
         let has_statuses = probe.has_key("status") && (probe.has_key("name") || probe.has_key("requirement"));
+        let has_tags = probe.has_key("requirement") || probe.has_key("requirements");
         let is_named_yaml =
             || probe.head.lines().any(|line| line.starts_with("evidence:") || line.starts_with("- testCase:"));
         probe.has_suffix_of(self)
-            || (is_list && probe.has_key("testCase"))
+            || (is_list && (probe.has_key("testCase") || (has_statuses && has_tags)))
             || (probe.starts_with('{') && probe.has_key("evidence") && has_statuses && !probe.has_key("schema"))
-            || (probe.file.origin == Origin::Named && ((is_list && has_statuses) || is_named_yaml()))
+            || (probe.file.origin == Origin::Named && is_list && has_statuses)
+            || (probe.file.origin != Origin::Directory && is_named_yaml())
     }
 
     fn read(&self, input: Input, out: &mut Collector) -> Result<(), ReadError> {
@@ -84,7 +86,7 @@ struct Record {
     case: Observation,
     target: Option<Text>,
     names_test_case: bool,
-    date: Option<jiff::Timestamp>,
+    date: Option<Text>,
 }
 
 fn read_document(
@@ -117,22 +119,29 @@ fn read_document(
         place(out, common_target, false);
     }
     let read = |item: Node, position| {
-        let not_a_record = || document.fail(item, format!("{} is not a record", item.form()));
+        let not_a_record = || document.fail(item, format!("{} is not a record; write `key: value` pairs", item.form()));
         match item.entries() {
             Some(entries) => read_record(document, item, &entries, position).map(Ok),
             None if document.ends_within(item) => Err(document.fail(item, "the file is cut off in this record")),
-            None if has_own_suffix => Ok(Err(not_a_record())),
+            None if has_own_suffix && !may_hold_a_result(item) => Ok(Err(not_a_record())),
             None => Err(not_a_record()),
         }
     };
     document.each_record(&items, read, |record| match record {
         Ok(Record { case, target, names_test_case, date }) => {
             let place = place(out, target.as_deref().or(common_target), names_test_case);
-            date.into_iter().for_each(|date| out.ran_at(date));
+            date.iter().for_each(|date| out.dated(date));
             out.add(place, case);
         }
         Err(passed_over) => out.remark(&passed_over),
     })
+}
+
+/// A nested list, or a record that lacks the spaces after its colons, as opposed to a stray note.
+fn may_hold_a_result(item: Node) -> bool {
+    let is_telling = |text: String| ["status", "verdict", "fail"].iter().any(|word| text.contains(word));
+    item.items().is_some_and(|mut items| items.any(|item| item.entries().is_some() || may_hold_a_result(item)))
+        || item.text().map(str::to_lowercase).is_some_and(is_telling)
 }
 
 fn new_place(out: &mut Collector, target: Option<&str>) -> Place {
@@ -169,26 +178,22 @@ fn read_record(document: Document, node: Node, entries: &[Entry], position: usiz
 
     let mut date = read_properties(document, entries, &mut case)?;
     read_verdict(document, node, entries, &mut case, names_test_case)?;
-    details::read_measurements(document, entries, &mut case)?;
+    read_measurements(document, entries, &mut case)?;
     if let Some(provenance) = tree::get(entries, "provenance") {
-        date = details::read_provenance(document, provenance, &mut case)?.or(date);
+        date = details::read_provenance(document, provenance, &mut case)?.map(|time| time.to_string().into()).or(date);
     }
     Ok(Record { case, target: text("target")?.map(Text::from), names_test_case, date })
 }
 
-/// Returns the time in the property `date`.
-fn read_properties(
-    document: Document,
-    entries: &[Entry],
-    case: &mut Observation,
-) -> Result<Option<jiff::Timestamp>, ReadError> {
-    let mut date = None;
+/// Returns the record's `date`.
+fn read_properties(document: Document, entries: &[Entry], case: &mut Observation) -> Result<Option<Text>, ReadError> {
+    let mut date = tree::get(entries, "date").and_then(Node::text);
     for (key, prefix) in [("properties", ""), ("artifact", "artifact.")] {
         let Some(node) = tree::get(entries, key) else { continue };
         for pair in document.mapping(node, &format!("`{key}`"))? {
             let values = pair.value.one_or_many().filter_map(Node::text);
             values.for_each(|value| case.set_property(&[prefix, pair.key].concat(), value));
-            date = date.or(pair.value.text().filter(|_| pair.key == "date").and_then(time::parse));
+            date = date.or(pair.value.text().filter(|_| pair.key == "date"));
         }
     }
     for key in ["requirement", "requirements", "level"] {
@@ -196,7 +201,7 @@ fn read_properties(
             case.set_property(key, document.scalar(value, key)?);
         }
     }
-    Ok(date)
+    Ok(date.map(Text::from))
 }
 
 /// A verdict that is not known refuses the file if `is_strict`, and otherwise makes the case an error.
