@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use jiff::Timestamp;
+use rayon::prelude::*;
 use tracelock_core::evidence::{Batch, Case, Facts, Report, ReportFile, Status, TestResult, UNREADABLE};
 use tracelock_core::order::{natural, sort_by_name};
 use tracelock_core::{Text, label};
@@ -64,6 +65,14 @@ impl<'a> Collector<'a> {
             places: 0,
             unknown_time: None,
             last_facts: None,
+        }
+    }
+
+    /// Makes room for the cases that a large file may hold. Room that stays empty is never paged in.
+    pub fn expect_bytes(&mut self, size: u64) {
+        const SHORTEST_CASE: u64 = 80;
+        if size > 1 << 20 {
+            self.cases.reserve((size / SHORTEST_CASE).min(1 << 17) as usize);
         }
     }
 
@@ -235,6 +244,15 @@ impl<'a> Collector<'a> {
             self.inherit(0, &Facts { level, configuration, rig, ..Facts::default() });
         }
         sort_by_name(&mut self.cases, |(place, case)| (place.batch, &case.path));
+        let is_repeat = |pair: &[(Place, Case)]| pair[0].1.path == pair[1].1.path;
+        if let [only] = &mut self.batches[..]
+            && !self.cases.par_windows(2).with_min_len(10_000).any(is_repeat)
+        {
+            // Collecting like this uses the same memory again.
+            only.cases = self.cases.into_iter().map(|(_, case)| case).collect();
+            only.cases.shrink_to_fit();
+            return Report { file: self.file, batches: self.batches };
+        }
         for same_target in self.cases.chunk_by(|a, b| a.0.batch == b.0.batch) {
             self.batches[same_target[0].0.batch as usize].cases.reserve_exact(same_target.len());
         }

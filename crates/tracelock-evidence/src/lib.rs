@@ -91,7 +91,9 @@ fn read_into(
     reading: Reading,
 ) -> Result<Option<Outcome>, ReadError> {
     let handle = File::open(&file.path)?;
-    if let Some(modified) = handle.metadata()?.modified().ok().and_then(|time| time.try_into().ok()) {
+    let metadata = handle.metadata()?;
+    out.expect_bytes(metadata.len());
+    if let Some(modified) = metadata.modified().ok().and_then(|time| time.try_into().ok()) {
         out.ran_at(modified);
     }
     let mut bytes = BufReader::with_capacity(probe::HEAD_SIZE, handle);

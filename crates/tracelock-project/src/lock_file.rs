@@ -59,7 +59,7 @@ impl Project {
 }
 
 fn state_of(source: SourceFile, main_repo: &str) -> LockState {
-    if source.text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+    if source.text.split(['\n', '\r']).map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
         return LockState::Absent;
     }
     if let Some((offset, sides)) = lock::sides(&source) {

@@ -28,16 +28,19 @@ impl Evidence {
         let merged: Vec<_> =
             batches.par_chunk_by_mut(|a, b| a.1.target == b.1.target).map(|same| merge_target(same, &files)).collect();
 
-        let mut cases = Vec::with_capacity(merged.iter().map(|(_, cases)| cases.len()).sum());
-        let mut targets = Vec::with_capacity(merged.len());
-        for (mut target, own) in merged {
+        let total: usize = merged.iter().map(|(_, cases)| cases.len()).sum();
+        let (mut cases, mut targets) = (Vec::new(), Vec::with_capacity(merged.len()));
+        for (mut target, mut own) in merged {
             let id = TargetId(targets.len() as u32);
-            target.scoped.iter_mut().for_each(|case| case.target = id);
+            target.scoped.iter_mut().chain(&mut own).for_each(|case| case.target = id);
             target.cases = cases.len() as u32..(cases.len() + own.len()) as u32;
-            cases.extend(own.into_iter().map(|mut case| {
-                case.target = id;
-                case
-            }));
+            if cases.is_empty() {
+                // Often the first target is the only one, and then nothing is copied.
+                cases = own;
+                cases.reserve_exact(total - cases.len());
+            } else {
+                cases.append(&mut own);
+            }
             targets.push(target);
         }
         let by_label = targets.iter().zip(0..).map(|(target, id)| (target.label.clone(), TargetId(id))).collect();
