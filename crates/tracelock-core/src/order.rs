@@ -43,21 +43,24 @@ pub fn sort_by_name<T>(items: &mut [T], key: impl Fn(&T) -> (u32, &str)) {
     let mut keys: Vec<_> =
         items.iter().map(key).zip(0u32..).map(|((group, name), index)| (group, index, name)).collect();
     let compare = |a: &Key, b: &Key| a.0.cmp(&b.0).then_with(|| natural(a.2, b.2)).then(a.1.cmp(&b.1));
-    // Runners list the tests of a class together. With each class in order, and the classes, the rest is a check.
+    // Runners list the tests of a class together. Sorting each class, and the classes, is then enough.
     let mut classes: Vec<&mut [Key]> = keys.par_chunk_by_mut(|a, b| a.0 == b.0 && share_class(a.2, b.2)).collect();
     classes.par_iter_mut().for_each(|class| class.sort_unstable_by(compare));
     classes.par_sort_unstable_by(|a, b| compare(&a[0], &b[0]));
-    let mut keys: Vec<Key> = classes.iter().flat_map(|class| class.iter().copied()).collect();
-    keys.par_sort_by(compare);
-    let mut order: Vec<usize> = keys.into_iter().map(|(_, index, _)| index as usize).collect();
-    for start in 0..order.len() {
+    let are_apart = classes.windows(2).all(|pair| pair[0].last().is_none_or(|last| compare(last, &pair[1][0]).is_lt()));
+    let mut order: Vec<u32> = classes.iter().flat_map(|class| class.iter().map(|key| key.1)).collect();
+    if !are_apart {
+        keys.par_sort_by(compare);
+        order = keys.iter().map(|key| key.1).collect();
+    }
+    for start in 0..order.len() as u32 {
         let mut at = start;
-        while order[at] != start {
-            let next = std::mem::replace(&mut order[at], at);
-            items.swap(at, next);
+        while order[at as usize] != start {
+            let next = std::mem::replace(&mut order[at as usize], at);
+            items.swap(at as usize, next as usize);
             at = next;
         }
-        order[at] = at;
+        order[at as usize] = at;
     }
 }
 

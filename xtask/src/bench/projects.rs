@@ -28,10 +28,12 @@ impl Session {
         let gate = |project, flags: &str| run(project, &format!("gate{flags}")).exiting(1);
         run(&large, "sets lock --write --sets-lock all.rrlock").run()?;
 
-        let [theirs, ours, locked, tenth] =
-            self.time([xmllint(&large), gate(&large, ""), gate(&large, " --sets-lock all.rrlock"), gate(&medium, "")])?;
+        let [theirs, ours, locked] =
+            self.time([xmllint(&large), gate(&large, ""), gate(&large, " --sets-lock all.rrlock")])?;
         row("`gate`, 100,000 requirements", ours, "xmllint", theirs, Some(1.));
         row("the same with a lock", locked, "xmllint", theirs, Some(1.));
+        // A pair of their own: on a virtual machine, memory that lay idle during xmllint's run is slow to get back.
+        let [ours, tenth] = self.time([gate(&large, ""), gate(&medium, "")])?;
         row("`gate`, 100,000 requirements", ours, "`gate`, 10,000", tenth, Some(12.));
 
         let [theirs, report, spread, one_file] = self.time([
