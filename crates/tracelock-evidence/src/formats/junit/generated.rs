@@ -10,16 +10,24 @@ pub struct Log {
     pub is_generated: bool,
     /// Rust's test binaries write no JUnit, but their output names each test.
     pub rust_binaries: Vec<Binary>,
+    /// It has libtest's totals, and they count no pass. That much can be told of terse output too.
+    pub passed_nothing: bool,
 }
 
 impl Log {
     /// Reads a `system-out` element to its end.
     pub fn read(xml: &mut Xml) -> Result<Box<Self>, Fault> {
         let (mut lines, mut console, mut is_generated) = (Lines::default(), Console::default(), None);
+        let mut passed_nothing = None;
         let mut each = |line: &str| match is_generated {
             None if line.trim().is_empty() => {}
             None => is_generated = Some(line.trim_start().starts_with(OPENING)),
-            Some(true) => console.line(line),
+            Some(true) => {
+                if let Some(totals) = line.strip_prefix("test result: ") {
+                    *passed_nothing.get_or_insert(true) &= totals.contains(". 0 passed;");
+                }
+                console.line(line);
+            }
             Some(false) => {}
         };
         xml.content(|bytes, _| lines.push(bytes, &mut each))?;
@@ -27,6 +35,7 @@ impl Log {
         // Output that cannot be read as libtest's leaves Bazel's own verdict to stand for the target.
         Ok(Box::new(Self {
             is_generated: is_generated == Some(true),
+            passed_nothing: passed_nothing == Some(true),
             rust_binaries: console.finish().unwrap_or_default(),
         }))
     }

@@ -17,7 +17,7 @@ use crate::collector::{Collector, Place, Repeats};
 use crate::error::ReadError;
 use crate::observation::Observation;
 use crate::probe::Probe;
-use crate::rust::{self, Binary, Traces};
+use crate::rust::{self, Traces};
 use crate::xml::{Element, Fault, Xml};
 use generated::Log;
 use parts::{chain, message, properties, property, status_named};
@@ -142,7 +142,7 @@ impl Parser<'_, '_> {
             for result in self.out.cases_since(mark).take(1).flat_map(|case| case.results_mut()) {
                 let why =
                     "the suite has a `test.todo`, which Jest writes like this pass; remove it or make it `test.skip`";
-                *result = TestResult { status: Status::Skipped, ..result.clone() }.with_message(why);
+                skip(result, why);
             }
         }
     }
@@ -193,7 +193,7 @@ impl Parser<'_, '_> {
             .or(held.log.take())
             .filter(|log| log.is_generated && held.like_generated && held.cases == 1 && held.suites == 0)
         {
-            held.failures += self.replace_generated(mark, &mut scope, log.rust_binaries);
+            held.failures += self.replace_generated(mark, &mut scope, *log);
         }
         if self.runner == Runner::Jest && is_suite {
             // Nor does it count the cases that stand for a hook or a file that failed.
@@ -327,15 +327,21 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// Bazel's one case stands for the whole target, unless its log has the tests of Rust `binaries`.
+    /// Bazel's one case stands for the whole target, unless its `log` has the tests of Rust binaries.
     /// Returns how many of those failed.
-    fn replace_generated(&mut self, mark: usize, scope: &mut Scope, binaries: Vec<Binary>) -> u64 {
-        if binaries.is_empty() {
-            self.out.cases_since(mark).for_each(|case| case.path = WHOLE_TARGET.into());
+    fn replace_generated(&mut self, mark: usize, scope: &mut Scope, log: Log) -> u64 {
+        if log.rust_binaries.is_empty() {
+            for case in self.out.cases_since(mark) {
+                case.path = WHOLE_TARGET.into();
+                case.results_mut()
+                    .iter_mut()
+                    .filter(|_| log.passed_nothing)
+                    .for_each(|result| skip(result, "no test of it ran"));
+            }
             return 0;
         }
         let whole = self.out.take_since(mark);
-        rust::add_binaries(self.out, binaries, &Traces::default());
+        rust::add_binaries(self.out, log.rust_binaries, &Traces::default());
         let failures = self.out.cases_since(mark).filter(|case| case.status().is_failure()).count();
         for failed in whole.iter().filter(|case| case.status().is_failure() && failures == 0) {
             self.taint(mark, scope, "<exit-status>", failed.worst().message());
@@ -348,9 +354,8 @@ impl Parser<'_, '_> {
         self.out.inherit(mark, &parent.facts);
         for result in self.out.cases_since(mark).flat_map(|case| case.results_mut()) {
             result.flaky |= parent.flaky;
-            if parent.status == Status::Skipped && result.status == Status::Passed {
-                *result = TestResult { status: Status::Skipped, ..result.clone() }
-                    .with_message("the test that holds it was skipped");
+            if parent.status == Status::Skipped {
+                skip(result, "the test that holds it was skipped");
             }
         }
         parent.declare_name_tags();
@@ -360,5 +365,12 @@ impl Parser<'_, '_> {
         if parent.status.is_failure() && !held.shows_failure() {
             self.taint(mark, scope, "<hooks>", parent.detail.as_ref().map_or("", |detail| &detail.message));
         }
+    }
+}
+
+/// Takes back a pass that the rest of the file shows to be none.
+fn skip(result: &mut TestResult, why: &str) {
+    if result.status == Status::Passed {
+        *result = TestResult { status: Status::Skipped, ..result.clone() }.with_message(why);
     }
 }
