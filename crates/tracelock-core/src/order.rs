@@ -48,11 +48,12 @@ pub fn sort_by_name<T>(items: &mut [T], key: impl Fn(&T) -> (u32, &str)) {
     classes.par_iter_mut().for_each(|class| class.sort_unstable_by(compare));
     classes.par_sort_unstable_by(|a, b| compare(&a[0], &b[0]));
     let are_apart = classes.windows(2).all(|pair| pair[0].last().is_none_or(|last| compare(last, &pair[1][0]).is_lt()));
-    let mut order: Vec<u32> = classes.iter().flat_map(|class| class.iter().map(|key| key.1)).collect();
-    if !are_apart {
+    let mut order: Vec<u32> = if are_apart {
+        classes.iter().flat_map(|class| class.iter().map(|key| key.1)).collect()
+    } else {
         keys.par_sort_by(compare);
-        order = keys.iter().map(|key| key.1).collect();
-    }
+        keys.iter().map(|key| key.1).collect()
+    };
     for start in 0..order.len() as u32 {
         let mut at = start;
         while order[at as usize] != start {

@@ -105,7 +105,10 @@ impl Project {
             return Err(Error::NoEvidence(self.workspace.show(empty.path)));
         }
 
-        follow_renamed_files(&mut read.reports);
+        // Merging does this too, but shards are counted before it.
+        if settings.feeds.iter().any(|feed| feed.shards.is_some()) {
+            follow_renamed_files(&mut read.reports);
+        }
         let mut jobs = HashSet::new();
         let mut one_per_job: Vec<_> = results.iter().zip(read.reports.iter().map(|report| &report.file.slot)).collect();
         one_per_job.sort_by_key(|(_, slot)| Reverse(slot.attempt));

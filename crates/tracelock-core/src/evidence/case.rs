@@ -122,6 +122,13 @@ impl TestResult {
         Self { status, flaky: false, report: ReportId::default(), line: 0, facts, detail: None }
     }
 
+    /// Takes back a pass that the rest of its file shows to be none.
+    pub fn revoke_pass(&mut self, status: Status, why: &str) {
+        if self.status == Status::Passed {
+            *self = Self { status, ..self.clone() }.with_message(why);
+        }
+    }
+
     pub fn with_message(mut self, message: &str) -> Self {
         if !message.is_empty() {
             self.detail.get_or_insert_default().message = message.into();

@@ -94,7 +94,7 @@ impl BuildEvents {
     pub fn read(&mut self, path: &Path, shown: &str) {
         match read_targets(path) {
             Ok(targets) => {
-                let tests = targets.into_iter().filter(|(_, target)| target.is_test || !target.executions.is_empty());
+                let tests = targets.into_iter().filter(|(_, target)| target.is_test);
                 self.targets.extend(tests.map(|(label, target)| (label, Target { source: shown.into(), ..target })));
             }
             Err(error) => self.unreadable.push((shown.into(), error.describe(shown))),

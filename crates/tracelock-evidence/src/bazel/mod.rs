@@ -8,7 +8,7 @@ pub(crate) use beside::apply_files_beside;
 pub use events::BuildEvents;
 use tracelock_core::evidence::{Batch, Case, Report, Status, TestResult};
 
-const EXIT_STATUS: &str = "<exit-status>";
+pub(crate) const EXIT_STATUS: &str = "<exit-status>";
 
 fn shows_failure(report: &Report) -> bool {
     report

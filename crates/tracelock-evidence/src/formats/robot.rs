@@ -1,7 +1,7 @@
 //! Robot Framework's `output.xml`, versions 2 to 7.
 
 use tracelock_core::Text;
-use tracelock_core::evidence::{INCOMPLETE, SkipReason, Status, TestResult};
+use tracelock_core::evidence::{INCOMPLETE, SkipReason, Status};
 
 use super::{Format, Input};
 use crate::collector::{Collector, Place};
@@ -109,11 +109,9 @@ fn suite(xml: &mut Xml, out: &mut Collector, element: &Element, parent: &str) ->
     if let Some(Ending { word, message }) = teardown.filter(|end| matches!(end.word.as_str(), "FAIL" | "SKIP")) {
         let (status, what) = if word == "FAIL" { (Status::Failed, "failed") } else { (Status::Skipped, "was skipped") };
         let message = format!("the teardown of {full_name} {what}: {}", &message[..message.floor_char_boundary(300)]);
-        for result in
-            out.cases_since(mark).flat_map(|case| case.results_mut()).filter(|result| result.status == Status::Passed)
-        {
-            *result = TestResult { status, ..result.clone() }.with_message(&message);
-        }
+        out.cases_since(mark)
+            .flat_map(|case| case.results_mut())
+            .for_each(|result| result.revoke_pass(status, &message));
         failed |= status.is_failure();
     }
     if let Some(Ending { message, .. }) = own.filter(|end| end.word == "FAIL" && !failed && out.mark() > mark) {

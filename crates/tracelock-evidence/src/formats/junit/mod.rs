@@ -9,10 +9,11 @@ mod runner;
 
 use std::borrow::Cow;
 
-use tracelock_core::evidence::{Facts, INCOMPLETE, Status, TestResult};
+use tracelock_core::evidence::{Facts, INCOMPLETE, Status};
 use tracelock_core::key::WHOLE_TARGET;
 
 use super::{Format, Input};
+use crate::bazel::EXIT_STATUS;
 use crate::collector::{Collector, Place, Repeats};
 use crate::error::ReadError;
 use crate::observation::Observation;
@@ -142,7 +143,7 @@ impl Parser<'_, '_> {
             for result in self.out.cases_since(mark).take(1).flat_map(|case| case.results_mut()) {
                 let why =
                     "the suite has a `test.todo`, which Jest writes like this pass; remove it or make it `test.skip`";
-                skip(result, why);
+                result.revoke_pass(Status::Skipped, why);
             }
         }
     }
@@ -336,7 +337,7 @@ impl Parser<'_, '_> {
                 case.results_mut()
                     .iter_mut()
                     .filter(|_| log.passed_nothing)
-                    .for_each(|result| skip(result, "no test of it ran"));
+                    .for_each(|result| result.revoke_pass(Status::Skipped, "no test of it ran"));
             }
             return 0;
         }
@@ -344,7 +345,7 @@ impl Parser<'_, '_> {
         rust::add_binaries(self.out, log.rust_binaries, &Traces::default());
         let failures = self.out.cases_since(mark).filter(|case| case.status().is_failure()).count();
         for failed in whole.iter().filter(|case| case.status().is_failure() && failures == 0) {
-            self.taint(mark, scope, "<exit-status>", failed.worst().message());
+            self.taint(mark, scope, EXIT_STATUS, failed.worst().message());
         }
         failures as u64
     }
@@ -355,7 +356,7 @@ impl Parser<'_, '_> {
         for result in self.out.cases_since(mark).flat_map(|case| case.results_mut()) {
             result.flaky |= parent.flaky;
             if parent.status == Status::Skipped {
-                skip(result, "the test that holds it was skipped");
+                result.revoke_pass(Status::Skipped, "the test that holds it was skipped");
             }
         }
         parent.declare_name_tags();
@@ -365,12 +366,5 @@ impl Parser<'_, '_> {
         if parent.status.is_failure() && !held.shows_failure() {
             self.taint(mark, scope, "<hooks>", parent.detail.as_ref().map_or("", |detail| &detail.message));
         }
-    }
-}
-
-/// Takes back a pass that the rest of the file shows to be none.
-fn skip(result: &mut TestResult, why: &str) {
-    if result.status == Status::Passed {
-        *result = TestResult { status: Status::Skipped, ..result.clone() }.with_message(why);
     }
 }
