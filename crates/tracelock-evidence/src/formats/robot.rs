@@ -8,7 +8,6 @@ use crate::collector::{Collector, Place};
 use crate::error::ReadError;
 use crate::observation::{MESSAGE_SIZE, Observation};
 use crate::probe::Probe;
-use crate::time;
 use crate::xml::{Element, Fault, Xml};
 
 /// How the names of the library keywords start that even a dry run can pass.
@@ -50,7 +49,7 @@ impl Format for Robot {
             if root.attribute("rpa")?.as_deref() == Some("true") {
                 return Err(Fault("this is the log of an RPA run, which holds tasks and no tests".into()));
             }
-            root.attribute("generated")?.as_deref().and_then(parse_time).into_iter().for_each(|time| out.ran_at(time));
+            root.attribute("generated")?.iter().for_each(|time| out.dated(&in_iso_form(time)));
             xml.children(
                 |xml, child| if child.name() == "suite" { suite(xml, out, child, "").map(drop) } else { xml.skip() },
             )?;
@@ -60,8 +59,11 @@ impl Format for Robot {
 }
 
 /// ISO 8601 from version 7, `20210212 17:27:03.062` before.
-fn parse_time(text: &str) -> Option<jiff::Timestamp> {
-    time::parse(text).or_else(|| time::parse(&format!("{}-{}-{}", text.get(..4)?, text.get(4..6)?, text.get(6..)?)))
+fn in_iso_form(time: &str) -> String {
+    match time.split_at_checked(8).filter(|(date, _)| date.bytes().all(|byte| byte.is_ascii_digit())) {
+        Some((date, rest)) => format!("{}-{}-{}{rest}", &date[..4], &date[4..6], &date[6..]),
+        None => time.into(),
+    }
 }
 
 struct Ending {

@@ -86,6 +86,8 @@ struct Record {
     case: Observation,
     target: Option<Text>,
     names_test_case: bool,
+    /// The time in its provenance, which goes before its `date`.
+    ran_at: Option<jiff::Timestamp>,
     date: Option<Text>,
 }
 
@@ -128,9 +130,12 @@ fn read_document(
         }
     };
     document.each_record(&items, read, |record| match record {
-        Ok(Record { case, target, names_test_case, date }) => {
+        Ok(Record { case, target, names_test_case, ran_at, date }) => {
             let place = place(out, target.as_deref().or(common_target), names_test_case);
-            date.iter().for_each(|date| out.dated(date));
+            match ran_at {
+                Some(time) => out.ran_at(time),
+                None => date.iter().for_each(|date| out.dated(date)),
+            }
             out.add(place, case);
         }
         Err(passed_over) => out.remark(&passed_over),
@@ -176,13 +181,12 @@ fn read_record(document: Document, node: Node, entries: &[Entry], position: usiz
     };
     case.label(text("testCase")?);
 
-    let mut date = read_properties(document, entries, &mut case)?;
+    let date = read_properties(document, entries, &mut case)?;
     read_verdict(document, node, entries, &mut case, names_test_case)?;
     read_measurements(document, entries, &mut case)?;
-    if let Some(provenance) = tree::get(entries, "provenance") {
-        date = details::read_provenance(document, provenance, &mut case)?.map(|time| time.to_string().into()).or(date);
-    }
-    Ok(Record { case, target: text("target")?.map(Text::from), names_test_case, date })
+    let provenance = tree::get(entries, "provenance").map(|node| details::read_provenance(document, node, &mut case));
+    let ran_at = provenance.transpose()?.flatten();
+    Ok(Record { case, target: text("target")?.map(Text::from), names_test_case, ran_at, date })
 }
 
 /// Returns the record's `date`.
