@@ -8,7 +8,7 @@ use tracelock_core::findings::RULES;
 use tracelock_core::gaps::GapKind;
 use tracelock_core::gate::ShortfallKind;
 use tracelock_report::json::wire;
-use tracelock_report::{cases, findings, gate, graph};
+use tracelock_report::{cases, findings, gate, graph, stored, views};
 
 use crate::repository;
 
@@ -26,6 +26,15 @@ fn files() -> BTreeMap<String, String> {
         ("cases", schema_for!(Vec<cases::ListedCase>).to_value()),
         ("set", schema_for!(cases::ShownSet).to_value()),
         ("findings", schema_for!(Vec<findings::FindingRow>).to_value()),
+        ("results.v1", schema_for!(tracelock_evidence::store::wire::Line).to_value()),
+        ("stored", schema_for!(Vec<stored::RunRow>).to_value()),
+        ("ingestion", schema_for!(stored::Ingestion).to_value()),
+        ("matrix", schema_for!(views::matrix::MatrixView).to_value()),
+        ("depth", schema_for!(Vec<views::depth::DepthRow>).to_value()),
+        ("trace", schema_for!(views::trace::Trace).to_value()),
+        ("plans", schema_for!(views::plans::PlanList).to_value()),
+        ("plan", schema_for!(views::plans::PlanDetail).to_value()),
+        ("safety-case", schema_for!(views::safety_case::SafetyCase).to_value()),
         ("graph", schema_for!(graph::Graph).to_value()),
     ];
     let schemas =
@@ -37,11 +46,12 @@ fn files() -> BTreeMap<String, String> {
 
 fn index() -> String {
     let mut page = format!("{NOTICE}\n\n# Codes\n\n`tracelock explain CODE` prints any of these.\n\n## Findings\n\n");
-    page += "`config.rules` can change a severity that is marked \\*.\n\n| Code | Severity | Meaning |\n| --- | --- | --- |\n";
+    page += "`config.rules` can change a severity that is marked \\*.\n\n| Code | Alias | Severity | Meaning |\n| --- | --- | --- | --- |\n";
     for rule in RULES {
         let severity = rule.default_severity().map_or("off", |severity| severity.name());
         let mark = if rule.is_configurable() { " \\*" } else { "" };
-        page += &format!("| [`{0}`]({0}.md) | {severity}{mark} | {1} |\n", rule.name, rule.summary());
+        let aliases = rule.aliases().collect::<Vec<_>>().join(", ");
+        page += &format!("| [`{0}`]({0}.md) | {aliases} | {severity}{mark} | {1} |\n", rule.name, rule.summary());
     }
     let shortfalls: Vec<_> = ShortfallKind::ALL.iter().map(|kind| (kind.name(), kind.meaning())).collect();
     let gaps: Vec<_> = GapKind::ALL.iter().map(|kind| (kind.name(), kind.meaning())).collect();

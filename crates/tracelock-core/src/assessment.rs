@@ -8,7 +8,7 @@ use crate::evidence::{Evidence, Stamp, Target};
 use crate::findings::{self, Finding};
 use crate::lock::{Lock, LockCommand};
 use crate::members::{Member, State};
-use crate::model::{ConfigurationId, EntityId, Kind, Model};
+use crate::model::{ConfigurationId, Entity, EntityId, Kind, Lens, Model};
 use crate::verdict::{self, Basis, Doubt, Standing, Tally, Verdict};
 
 /// The inputs of an assessment that are not files.
@@ -30,6 +30,7 @@ pub struct Assessment<'a> {
     /// The findings that take evidence or the lock to see.
     pub issues: Vec<Finding>,
     pub(crate) suspect: Vec<bool>,
+    pub(crate) doubt: Doubt,
     pub(crate) views: Vec<View<'a>>,
 }
 
@@ -49,23 +50,49 @@ impl<'a> Assessment<'a> {
         let damaged = evidence.targets().iter().filter(|target| target.losses().next().is_some());
         let doubt = Doubt::after(damaged.map(|target| attribution.taints_a_member(target)));
 
-        let judge = |configuration| {
-            let present = |id: EntityId| model[id].presence.includes(configuration);
-            let tally = |(id, entity)| match present(id) {
-                true => Tally::of(&attribution.members(id, configuration), model.demand(entity), &model.policy, doubt),
-                false => Tally::default(),
-            };
-            let sets: Vec<_> = model.par_entities().map(tally).collect();
-            View { configuration, standings: verdict::roll_up(model, &sets, &suspect, present), sets }
-        };
-        let (issues, views) = rayon::join(
-            || findings::check_evidence(&attribution),
-            || match model.configurations.len() as u32 {
-                0 => vec![judge(None)],
-                count => (0..count).into_par_iter().map(|index| judge(Some(ConfigurationId(index)))).collect(),
-            },
+        let mut assessment =
+            Self { model, evidence, attribution, issues: Vec::new(), suspect, doubt, views: Vec::new() };
+        (assessment.issues, assessment.views) = rayon::join(
+            || findings::check_evidence(&assessment.attribution),
+            || model.lens.columns.par_iter().map(|&configuration| assessment.view(configuration)).collect(),
         );
-        Self { model, evidence, attribution, issues, suspect, views }
+        assessment
+    }
+
+    fn view(&self, configuration: Option<ConfigurationId>) -> View<'a> {
+        let model = self.model;
+        let present = |id: EntityId| model.is_present(id, configuration);
+        let tally = |(id, entity): (_, &Entity)| match entity.kind.is_verifiable() && present(id) {
+            true => self.tally_through(id, configuration, &model.lens),
+            false => Tally::default(),
+        };
+        let sets: Vec<_> = model.par_entities().map(tally).collect();
+        View { configuration, standings: verdict::roll_up(model, &sets, &self.suspect, present), sets }
+    }
+
+    pub(crate) fn tally_through(&self, id: EntityId, configuration: Option<ConfigurationId>, lens: &Lens) -> Tally<'a> {
+        let members = self.attribution.members(id, configuration, lens);
+        Tally::of(&members, self.model.demand(&self.model[id]), &self.model.policy, self.doubt)
+    }
+
+    /// The configurations that `id` is part of, each with its verdict there. Empty without configurations.
+    pub fn verdicts(&self, id: EntityId) -> impl Iterator<Item = (ConfigurationId, Verdict)> {
+        let present = self.views.iter().filter(move |view| self.model[id].presence.includes(view.configuration));
+        present.filter_map(move |view| Some((view.configuration?, view.standings[id.index()].verdict)))
+    }
+
+    /// ` (in CONF-1)`, if `id` stands better in some other configuration.
+    pub fn where_worst(&self, id: EntityId) -> String {
+        let worst = self.verdicts(id).filter(|(_, verdict)| *verdict == self.verdict(id));
+        match self.verdicts(id).any(|(_, verdict)| verdict != self.verdict(id)) {
+            true => format!(" (in {})", crate::text::listed(worst.map(|(id, _)| &self.model[id].name))),
+            false => String::new(),
+        }
+    }
+
+    /// Whether the model has configurations, and `id` is part of none.
+    pub fn is_nowhere(&self, id: EntityId) -> bool {
+        self.model.is_in_none(id, &self.model.lens.columns)
     }
 
     /// The configuration in which `id` stands worst, of those that it is part of.
@@ -75,17 +102,11 @@ impl<'a> Assessment<'a> {
     }
 
     pub fn standing(&self, id: EntityId) -> &Standing<'a> {
-        &self.deciding_view(id).standings[id.index()]
+        if self.is_nowhere(id) { &Standing::NOWHERE } else { &self.deciding_view(id).standings[id.index()] }
     }
 
     pub fn verdict(&self, id: EntityId) -> Verdict {
         self.standing(id).verdict
-    }
-
-    /// `None` where the entity is not part of the configuration.
-    pub fn verdict_in(&self, id: EntityId, configuration: ConfigurationId) -> Option<Verdict> {
-        let view = self.views.get(configuration.0 as usize)?;
-        self.model[id].presence.includes(view.configuration).then(|| view.standings[id.index()].verdict)
     }
 
     /// The verdict as reports spell it for the entity's kind.
@@ -98,7 +119,16 @@ impl<'a> Assessment<'a> {
     }
 
     pub fn members(&self, id: EntityId) -> Vec<Member<'a>> {
-        self.attribution.members(id, self.deciding_view(id).configuration)
+        match self.model[id].kind.is_verifiable() && !self.is_nowhere(id) {
+            true => self.attribution.members(id, self.deciding_view(id).configuration, &self.model.lens),
+            false => Vec::new(),
+        }
+    }
+
+    /// The sets of `id` in its configurations, but for the one that [`Self::members`] is of.
+    pub fn other_sets(&self, id: EntityId) -> impl Iterator<Item = (ConfigurationId, Vec<Member<'a>>)> {
+        let others = self.verdicts(id).filter(move |(it, _)| self.deciding_view(id).configuration != Some(*it));
+        others.map(move |(it, _)| (it, self.attribution.members(id, Some(it), &self.model.lens)))
     }
 
     pub fn basis(&self, id: EntityId) -> Basis {

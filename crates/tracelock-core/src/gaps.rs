@@ -24,7 +24,7 @@ named_enum! {
         Incomplete = "incomplete",
         /// The entity has no evidence.
         Unverified = "unverified",
-        /// A pass is stamped with another build than `--current-build`, or is older than its feed's `max_age`.
+        /// A pass is of another build than `--current-build`, is past its `max_age`, or was stored under other text.
         Stale = "stale",
         /// A member passed only after it had failed.
         Flaky = "flaky",
@@ -99,7 +99,8 @@ impl<'a> Assessment<'a> {
             gaps.push(Gap::new(code.name(), &self.evidence.key(decided.case), why, Route::Autonomous));
         }
         for kind in [Kind::Requirement, Kind::Need, Kind::Mitigation] {
-            let entities = self.model.par_entities().filter(|(_, entity)| entity.kind == kind);
+            let entities =
+                self.model.par_entities().filter(|(id, entity)| entity.kind == kind && self.model.lens.shows(*id));
             gaps.par_extend(entities.flat_map_iter(|(id, _)| self.gaps_of(id)));
         }
         gaps.extend(self.gaps_by_id(&misdirected_evidence::RULE, "cannot be verified by a test, but is named by"));
@@ -115,7 +116,7 @@ impl<'a> Assessment<'a> {
             Some(Gap::new(GapKind::MissingShard.name(), &target.label, target.describe_lack()?, Route::Autonomous))
         };
         gaps.extend(self.evidence.targets().iter().filter_map(lack));
-        for feed in &self.evidence.feeds {
+        for feed in self.evidence.feeds.iter().filter(|feed| self.is_in_view(feed.configuration.as_deref())) {
             gaps.extend(feed.problems.iter().map(|problem| Gap {
                 out_of_lane: self.attribution.options.lane.excludes(feed),
                 ..Gap::new(problem.kind().name(), &feed.name, problem.describe(feed), Route::Autonomous)
@@ -128,6 +129,14 @@ impl<'a> Assessment<'a> {
         self.add_notes(&mut gaps);
         gaps.extend(self.gaps_by_id(&unknown_id::RULE, "is not defined, but is named by"));
         gaps
+    }
+
+    /// Whether results of this configuration, or of none, have to do with what the lens shows.
+    pub(crate) fn is_in_view(&self, configuration: Option<&str>) -> bool {
+        let is_column = |named| {
+            self.model.lens.columns.iter().any(|&it| self.model.configuration_name(it).is_none_or(|name| name == named))
+        };
+        !self.model.lens.is_set() || configuration.is_none_or(is_column)
     }
 
     fn names(&self, ids: impl Iterator<Item = EntityId>) -> String {
@@ -164,6 +173,9 @@ impl<'a> Assessment<'a> {
     /// What is wrong with a `missing` member, and the case that it may have become.
     pub(crate) fn missing_case(&self, member: &Member) -> (String, Option<&'a str>) {
         let Some(path) = member.path else {
+            if member.test.is_some() {
+                return ("no result is for it".into(), None);
+            }
             return ("the target ran, but the claim picks none of its cases".into(), None);
         };
         let unaccounted = |id| self.attribution.pins.entry(id).is_none() && !self.is_named_by_claim(id);
@@ -203,7 +215,7 @@ impl<'a> Assessment<'a> {
                 demanded: demand.map(|level| level.name),
                 provided: provided.filter(|_| matches!(kind, Incomplete | Stale | Flaky | UnderVerified | Pyramid)),
                 out_of_lane: matches!(kind, Incomplete | Unverified) && set.awaits_other_lanes(),
-                ..Gap::new(kind.name(), &entity.id, message, route)
+                ..Gap::new(kind.name(), &entity.id, message + &self.where_worst(id), route)
             });
         };
         let flaky = || format!("passed only on a retry: {}", those(&|member| member.flaky));
@@ -226,14 +238,16 @@ impl<'a> Assessment<'a> {
             Verdict::Unverified if set.members > 0 => {
                 add(GapKind::Unverified, format!("did not run: {}", those(&|_| true)), by_members);
             }
+            Verdict::Unverified if self.is_nowhere(id) => add(GapKind::Unverified, NOWHERE.into(), Route::HumanGate),
             Verdict::Unverified => add(GapKind::Unverified, "no test counts for it".into(), by_demand),
             Verdict::UnderVerified => {
-                if set.stale {
-                    add(
-                        GapKind::Stale,
-                        format!("passed on another build, or too long ago: {}", those(&|m| m.stale)),
-                        by_demand,
-                    );
+                for (reworded, why) in
+                    [(false, "passed on another build, or too long ago"), (true, "passed under other text")]
+                {
+                    let stale = those(&|member| member.stale && member.reworded == reworded);
+                    if !stale.is_empty() {
+                        add(GapKind::Stale, format!("{why}: {stale}"), by_demand);
+                    }
                 }
                 if set.is_weakened_by_flakiness(policy) {
                     add(GapKind::Flaky, flaky(), by_demand);
@@ -338,6 +352,7 @@ impl<'a> Assessment<'a> {
     }
 }
 
+pub(crate) const NOWHERE: &str = "it is part of no configuration";
 pub(crate) const IN_DOUBT: &str = "results were lost, and no lock says whether they belonged to this set";
 
 pub(crate) fn mixed_builds(members: &[Member]) -> String {

@@ -8,7 +8,7 @@ use crate::verdict::Verdict;
 #[derive(Debug, serde::Serialize)]
 pub struct Term {
     pub code: &'static str,
-    pub alias: Option<&'static str>,
+    pub aliases: Vec<&'static str>,
     /// One sentence.
     pub summary: String,
     /// Markdown.
@@ -19,7 +19,12 @@ pub struct Term {
 pub fn terms() -> Vec<Term> {
     let mut terms: Vec<Term> = RULES
         .iter()
-        .map(|rule| Term { code: rule.name, alias: rule.alias, summary: rule.summary(), page: rule.page() })
+        .map(|rule| Term {
+            code: rule.name,
+            aliases: rule.aliases().collect(),
+            summary: rule.summary(),
+            page: rule.page(),
+        })
         .collect();
     let shortfalls =
         ShortfallKind::ALL.iter().map(|kind| (kind.name(), kind.meaning(), "As a reason why `gate` fails"));
@@ -27,7 +32,7 @@ pub fn terms() -> Vec<Term> {
     let verdicts = Verdict::ALL.iter().map(|verdict| (verdict.name(), verdict.meaning(), "As a verdict"));
     for (code, meaning, role) in shortfalls.chain(gaps).chain(verdicts) {
         let position = terms.iter().position(|term| term.code == code).unwrap_or_else(|| {
-            terms.push(Term { code, alias: None, summary: meaning.into(), page: format!("# {code}\n") });
+            terms.push(Term { code, aliases: Vec::new(), summary: meaning.into(), page: format!("# {code}\n") });
             terms.len() - 1
         });
         terms[position].page += &format!("\n## {role}\n{meaning}\n");

@@ -25,6 +25,7 @@ pub mod source;
 pub mod suggest;
 pub mod text;
 pub mod verdict;
+pub mod views;
 
 pub use assessment::{Assessment, Options};
 pub use lane::Lane;

@@ -61,8 +61,8 @@ pub struct Level<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Policy {
-    /// The id prefix of each [`Kind`].
-    pub prefixes: [Text; Kind::ALL.len()],
+    /// The id prefix of each kind that gets a verdict.
+    pub prefixes: [Text; Kind::JUDGED.len()],
     pub id_pattern: String,
     pub levels: Vec<LevelDefinition>,
     pub default_level: Text,

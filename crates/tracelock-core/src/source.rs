@@ -49,7 +49,7 @@ impl SourceFile {
 }
 
 /// A position in one of a model's files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub file: u32,
     pub offset: u32,
@@ -62,7 +62,7 @@ pub struct Located<T> {
 }
 
 /// A position as people read it. Lines and columns count from 1; 0 stands for unknown.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     pub file: Arc<str>,
     pub line: u32,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use jiff::Timestamp;
+use jiff::tz::Offset;
 use rayon::prelude::*;
 use tracelock_core::evidence::{Batch, Case, Facts, Report, ReportFile, Status, TestResult, UNREADABLE};
 use tracelock_core::order::{natural, sort_by_name};
@@ -186,8 +187,18 @@ impl<'a> Collector<'a> {
         self.batches[place.batch as usize].suite_tags.extend_from_slice(ids);
     }
 
-    pub fn ran_at(&mut self, time: Timestamp) {
+    pub fn read_as(&mut self, format: &'static str) {
+        self.file.format = format;
+    }
+
+    pub fn written_at(&mut self, time: Timestamp) {
         self.file.date = Some(self.file.date.map_or(time, |known| known.min(time)));
+    }
+
+    /// Takes in a time that the file states.
+    pub fn ran_at(&mut self, time: Timestamp) {
+        self.written_at(time);
+        self.file.stated_date = Some(self.file.stated_date.map_or(time, |known| known.min(time)));
     }
 
     pub fn remark(&mut self, problem: &ReadError) {
@@ -197,7 +208,7 @@ impl<'a> Collector<'a> {
     /// Takes in a time as the file spells it.
     pub fn dated(&mut self, written: &str) {
         const YEAR_2000: i64 = 946_684_800;
-        match time::parse(written) {
+        match time::parse_in(written, self.reading.given.and_then(|given| given.utc_offset).unwrap_or(Offset::UTC)) {
             Some(time) if time.as_second() > YEAR_2000 => self.ran_at(time),
             None if !written.trim().is_empty() => drop(self.unknown_time.get_or_insert_with(|| written.into())),
             // Runners write nothing, or the start of the epoch, for tests that did not run.
@@ -239,6 +250,7 @@ impl<'a> Collector<'a> {
     }
 
     pub fn finish(mut self) -> Report {
+        self.reading.given.into_iter().for_each(|given| self.inherit(0, &given.facts));
         if let Some(feed) = self.reading.feed {
             let (level, configuration, rig) = (feed.level.clone(), feed.configuration.clone(), feed.rig.clone());
             self.inherit(0, &Facts { level, configuration, rig, ..Facts::default() });

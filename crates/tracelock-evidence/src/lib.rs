@@ -14,6 +14,7 @@ mod location;
 mod observation;
 mod probe;
 mod rust;
+pub mod store;
 mod time;
 mod units;
 mod xml;
@@ -30,7 +31,7 @@ pub use location::is_attempt;
 use probe::{Probe, Recognition};
 pub use time::parse as parse_time;
 use tracelock_core::Text;
-use tracelock_core::evidence::Report;
+use tracelock_core::evidence::{Facts, Report};
 use tracelock_input::files::Found;
 
 /// How a file is to be read.
@@ -43,10 +44,19 @@ pub struct Reading<'a> {
     pub feed: Option<&'a FeedDefaults>,
     /// A glob spells out the file's suffix, as `*.txt` does, so it is meant to hold results.
     pub is_asked_for: bool,
+    pub given: Option<&'a Given>,
+}
+
+/// What the user says of results that do not say otherwise. It goes before what their feed says.
+#[derive(Debug, Default)]
+pub struct Given {
+    pub facts: Facts,
+    /// The zone of times that have none.
+    pub utc_offset: Option<jiff::tz::Offset>,
 }
 
 /// The feed that a file lies in, and what it says of results that do not say otherwise.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct FeedDefaults {
     pub name: Text,
     pub level: Option<Text>,
@@ -94,7 +104,7 @@ fn read_into(
     let metadata = handle.metadata()?;
     out.expect_bytes(metadata.len());
     if let Some(modified) = metadata.modified().ok().and_then(|time| time.try_into().ok()) {
-        out.ran_at(modified);
+        out.written_at(modified);
     }
     let mut bytes = BufReader::with_capacity(probe::HEAD_SIZE, handle);
     let format = match Probe::new(file, location, bytes.fill_buf()?).recognise(reading) {
@@ -103,6 +113,7 @@ fn read_into(
         Recognition::PassedOver => return Ok(Some(Outcome::PassedOver)),
         Recognition::Ignored => return Ok(Some(Outcome::Ignored)),
     };
+    out.read_as(format.name());
     format.read(Input { file, bytes }, out)?;
     out.check_dates().map(|()| None)
 }

@@ -106,7 +106,7 @@ mod tests {
             ("testlogs/test.xml", None),
             ("results/p/t/test.xml", None),
         ] {
-            let file = Found { path: path.into(), shown: path.into(), origin: Origin::Named, depth: 0 };
+            let file = Found { path: path.into(), shown: path.into(), origin: Origin::Named, depth: 0, is_link: false };
             assert_eq!(Location::of(&file).slot.target.as_deref(), expected, "{path}");
         }
     }

@@ -15,7 +15,13 @@ type Run = Vec<Vec<bool>>;
 /// Whether the file is taken in without a failure or an error. `None` if it is not taken for results at all.
 fn reads_as_passing(path: &Path, bytes: &[u8], origin: Origin) -> Option<bool> {
     std::fs::write(path, bytes).unwrap();
-    let file = Found { path: path.into(), shown: path.file_name().unwrap().to_string_lossy().into(), origin, depth: 0 };
+    let file = Found {
+        path: path.into(),
+        shown: path.file_name().unwrap().to_string_lossy().into(),
+        origin,
+        depth: 0,
+        is_link: false,
+    };
     let Outcome::Read(report) = tracelock_evidence::read(&file, Reading::default()) else { return None };
     let mut results = report.batches.iter().flat_map(|batch| batch.cases.iter().chain(&batch.scoped));
     Some(results.all(|case| case.status() <= Status::Skipped))

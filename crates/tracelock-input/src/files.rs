@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 /// How directly the user asked for a file.
@@ -22,6 +23,8 @@ pub struct Found {
     pub origin: Origin,
     /// How many of the path's last parts lie below what was named or matched.
     pub depth: usize,
+    /// It was found in a directory, as a symbolic link.
+    pub is_link: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -64,7 +67,7 @@ impl Workspace {
     }
 
     fn found(&self, path: PathBuf, origin: Origin, depth: usize) -> Found {
-        Found { shown: self.show(&path), path, origin, depth }
+        Found { shown: self.show(&path), path, origin, depth, is_link: false }
     }
 
     fn expand(&self, pattern: &Path) -> Result<Vec<Found>, FindError> {
@@ -75,7 +78,7 @@ impl Workspace {
         let mut files = Vec::new();
         if base.is_dir() {
             let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
-            for (path, is_dir) in self.entries(base, rest.starts_with('.') || rest.contains("/."), depth)? {
+            for Entry { path, is_dir, .. } in self.entries(base, rest.starts_with('.') || rest.contains("/."), depth)? {
                 match path.strip_prefix(base).is_ok_and(|path| glob.is_match(path)) {
                     true if is_dir => files.extend(self.walk(&path, true)?),
                     true => files.push(self.found(path, Origin::Glob, 0)),
@@ -87,16 +90,12 @@ impl Workspace {
     }
 
     fn walk(&self, directory: &Path, hidden: bool) -> Result<Vec<Found>, FindError> {
-        let depth = |path: &Path| path.strip_prefix(directory).map_or(0, |below| below.components().count());
-        let files = self.entries(directory, hidden, usize::MAX)?.into_iter().filter(|(_, is_dir)| !is_dir);
-        Ok(files
-            .map(|(path, _)| (depth(&path), path))
-            .map(|(depth, path)| self.found(path, Origin::Directory, depth))
-            .collect())
+        let files = self.entries(directory, hidden, usize::MAX)?.into_par_iter().filter(|entry| !entry.is_dir);
+        Ok(files.map(|it| Found { is_link: it.is_link, ..self.found(it.path, Origin::Directory, it.depth) }).collect())
     }
 
-    /// Each file and directory below `directory`, and whether it is a directory.
-    fn entries(&self, directory: &Path, hidden: bool, depth: usize) -> Result<Vec<(PathBuf, bool)>, FindError> {
+    /// Each file and directory below `directory`.
+    fn entries(&self, directory: &Path, hidden: bool, depth: usize) -> Result<Vec<Entry>, FindError> {
         let is_hidden = |entry: &walkdir::DirEntry| {
             entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().starts_with(b".")
         };
@@ -104,14 +103,21 @@ impl Workspace {
         let mut entries = Vec::new();
         for entry in walk.filter_entry(|entry| hidden || !is_hidden(entry)) {
             match entry {
-                Ok(entry) if entry.file_type().is_dir() => entries.push((entry.into_path(), true)),
-                Ok(entry) if entry.file_type().is_file() => entries.push((entry.into_path(), false)),
+                Ok(entry) if entry.file_type().is_dir() || entry.file_type().is_file() => {
+                    let (is_dir, is_link, depth) = (entry.file_type().is_dir(), entry.path_is_symlink(), entry.depth());
+                    entries.push(Entry { path: entry.into_path(), is_dir, is_link, depth });
+                }
                 Ok(_) => {}
                 // What lies behind a loop has been read already.
                 Err(error) if error.loop_ancestor().is_some() => {}
                 // A broken link is listed, so that a reader that wants it says that it cannot be read.
                 Err(error) if error.path().is_some_and(|path| path.is_symlink() && !path.exists()) => {
-                    entries.extend(error.path().map(|path| (path.into(), false)));
+                    entries.extend(error.path().map(|path| Entry {
+                        path: path.into(),
+                        is_dir: false,
+                        is_link: true,
+                        depth: error.depth(),
+                    }));
                 }
                 Err(error) => {
                     return Err(FindError::Unreadable(self.show(error.path().unwrap_or(directory)), error.into()));
@@ -120,6 +126,13 @@ impl Workspace {
         }
         Ok(entries)
     }
+}
+
+struct Entry {
+    path: PathBuf,
+    is_dir: bool,
+    is_link: bool,
+    depth: usize,
 }
 
 fn is_glob(path: &Path) -> bool {
@@ -144,7 +157,7 @@ pub fn slashed(path: &Path) -> String {
 
 /// Puts files in an order that does not depend on how they were named. A file that was reached twice is kept
 /// once, and the repeat is handed to `join`.
-pub fn sort_and_dedup<T>(files: &mut Vec<T>, found: impl Fn(&T) -> &Found, join: impl Fn(&mut T, T)) {
+pub fn sort_and_dedup<T>(files: &mut Vec<T>, found: impl Fn(&T) -> &Found, mut join: impl FnMut(&mut T, T)) {
     files.sort_by(|a, b| found(a).shown.cmp(&found(b).shown).then(found(a).origin.cmp(&found(b).origin)));
     // Only directories are resolved: two targets may well be links to one stored file.
     let mut directories: HashMap<PathBuf, PathBuf> = HashMap::default();

@@ -1,31 +1,55 @@
 //! Reads models and locks into core types. A reader reports every problem that it sees, and goes on.
 
+mod files;
 pub mod lock;
+pub mod markdown;
 mod reader;
 pub mod yaml;
 
+pub use files::{ModelFile, ModelFiles, directory_of};
 use rayon::prelude::*;
 pub use reader::Reader;
+use tracelock_core::Text;
 use tracelock_core::findings::{Finding, shape};
-use tracelock_core::model::{Draft, Model};
-use tracelock_core::source::SourceFile;
-use tracelock_input::files::{Found, Origin};
+use tracelock_core::model::{Draft, Entity, Model};
+use tracelock_core::source::{Located, SourceFile};
+use tracelock_input::files::Origin;
 use tracelock_input::text;
 use tracelock_input::tree::Tree;
 
-/// Whether a file that was found among the model's belongs to it, going by its name.
-pub fn is_model_file(file: &Found) -> bool {
-    let name = file.shown.to_ascii_lowercase();
-    let stem = [".yaml", ".yml", ".json"].iter().find_map(|extension| name.strip_suffix(extension));
-    file.origin == Origin::Named || stem.is_some_and(|stem| !stem.ends_with(".rr"))
+/// What one file adds to a model.
+#[derive(Default)]
+pub(crate) struct Part {
+    pub is_model: bool,
+    /// A YAML or JSON file that has no section of a model. Beside Markdown elements, such a file is something else.
+    pub is_doubtful: bool,
+    pub entities: Vec<Entity>,
+    pub project: Vec<(String, serde_json::Value)>,
+    pub configs: Vec<Tree<'static>>,
+    pub findings: Vec<Finding>,
+    /// The qualified name of a Markdown file.
+    pub name: Text,
+    /// What a package asks of the elements in it that have no condition of their own.
+    pub package_condition: Vec<Located<Text>>,
+}
+
+pub struct Read {
+    pub model: Model,
+    pub findings: Vec<Finding>,
+    /// The first root that holds no model file.
+    pub empty_root: Option<usize>,
 }
 
 /// Reads `files` as one model. `settings` is a file outside the model with a `config` of its own.
-pub fn read(files: &[Found], settings: Option<(SourceFile, Tree<'static>)>) -> (Model, Vec<Finding>) {
-    let parts: Vec<_> =
-        files.par_iter().with_max_len(1).enumerate().map(|(index, file)| read_file(file, index as u32)).collect();
+pub fn read(files: &ModelFiles, settings: Option<(SourceFile, Tree<'static>)>) -> Read {
+    // Large files are few and must be spread, but small ones are many and best taken in runs.
+    let run = (files.files.len() / 512).max(1);
+    let read = |(index, file): (usize, &ModelFile)| read_file(file, index as u32, files);
+    let mut parts: Vec<_> = files.files.par_iter().with_max_len(run).enumerate().map(read).collect();
+    let is_empty: Vec<_> = (0..files.roots.len()).map(|root| settle_root(root, &files.files, &mut parts)).collect();
+
     let mut draft = Draft::default();
-    let (mut findings, mut configs) = (Vec::new(), Vec::new());
+    let (mut findings, mut configs) = (files.findings.clone(), Vec::new());
     draft.entities.reserve(parts.iter().map(|(_, part)| part.entities.len()).sum());
     for (source, part) in parts {
         configs.extend(part.configs.into_iter().map(|config| (draft.sources.len() as u32, config)));
@@ -45,22 +69,44 @@ pub fn read(files: &[Found], settings: Option<(SourceFile, Tree<'static>)>) -> (
         draft.sources.push(source);
     }
     draft.policy = yaml::config::read(&configs, &draft.sources, &mut findings);
-    (Model::new(draft), findings)
+    Read {
+        model: Model::new(draft),
+        findings,
+        empty_root: (0..is_empty.len()).find(|root| is_empty[*root] && !files.repeated.contains(root)),
+    }
 }
 
-fn read_file(file: &Found, index: u32) -> (SourceFile, yaml::Part) {
-    match text::read(&file.path, &file.shown) {
+fn read_file(file: &ModelFile, index: u32, files: &ModelFiles) -> (SourceFile, Part) {
+    let is_markdown = markdown::is_markdown(&file.found.shown);
+    match text::read(&file.found.path, &file.found.shown) {
         Ok(source) => {
-            let part =
-                if yaml::is_tool_output(&source.text) { yaml::Part::default() } else { yaml::read(&source, index) };
+            let context = markdown::Context { path: file.path_in_root(), ids: &files.roots[file.root].ids };
+            let part = if is_markdown { markdown::read(&source, index, context) } else { yaml::read(&source, index) };
             (source.without_text(), part)
         }
         Err(error) => {
-            let findings = vec![shape::RULE.raise(error.cause, error.fix).at(error.place)];
-            (
-                SourceFile::new(&file.shown, String::new()),
-                yaml::Part { is_model: true, findings, ..yaml::Part::default() },
-            )
+            let finding = shape::RULE.raise(error.cause, error.fix).at(error.place);
+            let findings = vec![if is_markdown { markdown::with_alias(finding) } else { finding }];
+            // It may be the very file whose `type` would have made its root a Markdown model.
+            let is_model = !is_markdown || markdown::may_have_type(&file.found.path);
+            let name = if is_markdown { markdown::qualified_name(file.path_in_root()) } else { Text::default() };
+            (SourceFile::new(&file.found.shown, String::new()), Part { is_model, findings, name, ..Part::default() })
         }
     }
+}
+
+/// Drops the files of a root that turn out to be no part of the model, and says whether that leaves none.
+fn settle_root(root: usize, files: &[ModelFile], parts: &mut [(SourceFile, Part)]) -> bool {
+    let own = files.iter().zip(parts).filter(|(file, _)| file.root == root);
+    let (mut elements, mut native): (Vec<_>, Vec<_>) =
+        own.partition(|(file, _)| markdown::is_markdown(&file.found.shown));
+    if elements.iter().any(|(file, (_, part))| part.is_model || file.found.origin == Origin::Named) {
+        native.retain(|(file, (_, part))| part.is_doubtful && file.found.origin != Origin::Named);
+        native.into_iter().for_each(|(_, (_, part))| *part = Part::default());
+        elements.iter_mut().for_each(|(_, (_, part))| part.is_model = true);
+        markdown::join(&mut elements.into_iter().map(|(_, (source, part))| (&*source, part)).collect::<Vec<_>>());
+        return false;
+    }
+    elements.into_iter().for_each(|(_, (_, part))| *part = Part::default());
+    native.is_empty()
 }

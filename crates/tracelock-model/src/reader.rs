@@ -2,6 +2,7 @@
 
 use tracelock_core::Text;
 use tracelock_core::findings::{Finding, Rule, shape};
+use tracelock_core::selector::Matcher;
 use tracelock_core::source::{Located, SourceFile, Span};
 use tracelock_core::suggest::one_of;
 use tracelock_core::text::nfc;
@@ -27,7 +28,16 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn span(&self, node: Node) -> Span {
-        Span { file: self.file, offset: node.offset() }
+        self.span_at(node.offset())
+    }
+
+    pub(crate) fn span_at(&self, offset: u32) -> Span {
+        Span { file: self.file, offset }
+    }
+
+    /// Whether the file stands for its directory.
+    pub(crate) fn is_index(&self) -> bool {
+        self.source.path.rsplit('/').next() == Some("_index.md")
     }
 
     pub(crate) fn raise(
@@ -89,6 +99,40 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn located(&mut self, node: Node, key: &str) -> Option<Located<Text>> {
         Some(Located { value: nfc(self.text(node, key)?).into(), span: self.span(node) })
+    }
+
+    pub(crate) fn number(&mut self, node: Node, key: &str) -> Option<Located<Text>> {
+        let text = self.located(node, key)?;
+        let is_number = text.value.parse::<f64>().is_ok_and(f64::is_finite);
+        if !is_number {
+            self.fail(node.offset(), format!("`{key}` must be a number, not `{}`", text.value), "write digits alone");
+        }
+        is_number.then_some(text)
+    }
+
+    pub(crate) fn boolean(&mut self, node: Node, key: &str) -> Option<bool> {
+        if node.boolean().is_none() {
+            self.fail(node.offset(), format!("`{key}` must be true or false"), "write it without quotes");
+        }
+        node.boolean()
+    }
+
+    /// The name of a test function.
+    pub(crate) fn function(&mut self, node: Node, key: &str) -> Option<Located<Matcher>> {
+        let is_text = node.text().is_some() || node.is_null();
+        let name = nfc(self.text(node, key).or(is_text.then_some(""))?);
+        let refuse = |why| {
+            self.fail(node.offset(), format!("\"{name}\" is not a function: {why}"), "write its name, or remove it")
+        };
+        Some(Located { value: Matcher::function(&name).map_err(refuse).ok()?, span: self.span(node) })
+    }
+
+    /// The project's own fields, sorted by name.
+    pub(crate) fn custom_fields(&mut self, node: Node, key: &str) -> Vec<(Text, serde_json::Value)> {
+        let fields = self.mapping(node, &format!("`{key}`")).unwrap_or_default();
+        let mut fields: Vec<(Text, _)> = fields.iter().map(|field| (field.key.into(), field.value.to_json())).collect();
+        fields.sort_by(|a, b| a.0.cmp(&b.0));
+        fields
     }
 
     /// A list of names, or one string of them with commas between. A name that is repeated counts once.

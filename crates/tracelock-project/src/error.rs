@@ -1,6 +1,7 @@
 use std::io;
 
 use tracelock_core::findings::Finding;
+use tracelock_core::source::Place;
 use tracelock_input::files::FindError;
 use tracelock_input::text::TextError;
 
@@ -11,7 +12,7 @@ pub enum Error {
         "no model: {0}; name it with --model, or with `model` in tracelock.toml (`tracelock init` starts a project)"
     )]
     ModelPath(FindError),
-    #[error("{0} holds no model file (*.yaml, *.yml or *.json); check --model")]
+    #[error("{0} holds no model file (*.yaml, *.yml, *.json, or *.md with a `type`); check --model")]
     NoModel(String),
     #[error("no evidence: {0}; run the tests first, or correct the path")]
     EvidencePath(FindError),
@@ -24,6 +25,13 @@ pub enum Error {
     NoLockPath,
     #[error("the lock is left as it is while cases are quarantined")]
     Quarantined(Vec<String>),
+    /// Why each report cannot be stored.
+    #[error("nothing was stored")]
+    Refused(Vec<String>),
+    #[error(
+        "{place}: the results store is damaged: {cause}; restore the file from version control, or delete it and ingest its report again"
+    )]
+    DamagedStore { place: Place, cause: String },
     #[error("{0}")]
     Text(#[from] TextError),
     /// The request names something that is not there.

@@ -8,11 +8,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use jiff::Timestamp;
 use rayon::prelude::*;
 use tracelock_core::evidence::{Evidence, Feed, FeedProblem, Report, follow_renamed_files};
-use tracelock_core::label;
-use tracelock_core::model::Model;
-use tracelock_evidence::{BuildEvents, Outcome, Reading};
+use tracelock_core::model::{Kind, Model};
+use tracelock_core::{Text, label};
+use tracelock_evidence::{BuildEvents, FeedDefaults, Given, Outcome, Reading};
 use tracelock_input::files::{self, FindError, Found, Origin};
 
+use crate::store::Entry;
 use crate::{Error, Project, Request, feeds};
 
 const DEFAULT_PATH: &str = "bazel-testlogs";
@@ -34,7 +35,10 @@ impl Reports {
                 batch.target = canonical;
             }
         }
-        Report::declare_labels(&mut self.reports, model);
+        Report::settle_names(&mut self.reports, model);
+        for (name, model) in self.feeds.iter_mut().filter_map(|feed| feed.configuration.as_mut().zip(model)) {
+            model.resolve(name, &[Kind::Configuration]).into_iter().for_each(|id| *name = model[id].id.clone());
+        }
         let mut evidence = Evidence::new(self.reports).with_feeds(self.feeds, as_of.unwrap_or_else(Timestamp::now));
         evidence.passed_over = self.passed_over;
         evidence
@@ -46,6 +50,13 @@ struct Source<'p> {
     path: &'p PathBuf,
     feed: Option<usize>,
     holds_results: bool,
+}
+
+/// What the command line says of all files that it names.
+#[derive(Clone, Copy, Default)]
+struct Overrides<'o> {
+    feed: Option<&'o FeedDefaults>,
+    given: Option<&'o Given>,
 }
 
 struct Candidate {
@@ -64,6 +75,21 @@ impl Project {
     /// A path that someone named must hold results. A feed that has none is the gate's business, and the default
     /// path need not have any unless results are `required`.
     pub(crate) fn reports(&self, request: &Request, required: bool) -> Result<Reports, Error> {
+        self.reports_as(request, required, Overrides::default())
+    }
+
+    /// The reports in the files that the request names, and the files that were passed over.
+    pub(crate) fn named_reports(
+        &self,
+        request: &Request,
+        feed: Option<&FeedDefaults>,
+        given: &Given,
+    ) -> Result<(Vec<Report>, Vec<String>), Error> {
+        self.reports_as(request, true, Overrides { feed, given: Some(given) })
+            .map(|read| (read.reports, read.passed_over))
+    }
+
+    fn reports_as(&self, request: &Request, required: bool, overrides: Overrides) -> Result<Reports, Error> {
         let (settings, default) = (&self.settings, [PathBuf::from(DEFAULT_PATH)]);
         let reads_feeds = request.evidence.is_empty();
         let is_default = reads_feeds && settings.evidence.is_empty() && settings.feeds.is_empty();
@@ -86,7 +112,10 @@ impl Project {
         candidates
             .retain(|candidate| reads_feeds || candidate.sources.iter().any(|&source| sources[source].feed.is_none()));
         let mut read = Reports::default();
-        let outcomes = self.read_all(&candidates, &sources, request);
+        let (outcomes, stored) = rayon::join(
+            || self.read_all(&candidates, &sources, request, overrides),
+            || if reads_feeds { self.store(request).read() } else { Ok(Vec::new()) },
+        );
         let mut results = Vec::new();
         for (candidate, outcome) in candidates.iter().zip(outcomes) {
             match outcome {
@@ -99,8 +128,14 @@ impl Project {
                 Outcome::Ignored => {}
             }
         }
-        let is_owed =
-            |source: &&Source| if source.feed.is_none() && !is_default { true } else { required && results.is_empty() };
+        let stored = self.not_hidden(stored?, &read.reports);
+        let is_owed = |source: &&Source| {
+            if source.feed.is_none() && !is_default {
+                true
+            } else {
+                required && results.is_empty() && stored.is_empty()
+            }
+        };
         if let Some(empty) = sources.iter().filter(|source| !source.holds_results).find(is_owed) {
             return Err(Error::NoEvidence(self.workspace.show(empty.path)));
         }
@@ -115,9 +150,19 @@ impl Project {
         one_per_job.retain(|(_, slot)| slot.attempt.is_none() || jobs.insert(&slot.job));
         for (index, settings) in settings.feeds.iter().enumerate() {
             let mut feed = settings.feed.clone();
-            let own = || one_per_job.iter().filter(|(it, _)| it.feed == Some(index)).map(|(it, _)| &it.file);
-            let empty =
-                sources.iter().filter(|source| reads_feeds && source.feed == Some(index) && !source.holds_results);
+            let of_feed = stored.iter().filter(|report| report.file.feed.as_ref() == Some(&feed.name));
+            let as_found = |path: &String| Found {
+                path: path.into(),
+                shown: path.clone(),
+                origin: Origin::Named,
+                depth: 0,
+                is_link: false,
+            };
+            let in_store: Vec<_> = of_feed.map(|report| as_found(&report.file.path)).collect();
+            let fresh = || one_per_job.iter().filter(|(it, _)| it.feed == Some(index)).map(|(it, _)| &it.file);
+            let own = || fresh().chain(&in_store);
+            let is_due = reads_feeds && (in_store.is_empty() || fresh().next().is_some());
+            let empty = sources.iter().filter(|source| is_due && source.feed == Some(index) && !source.holds_results);
             feed.problems.extend(empty.map(|source| FeedProblem::Missing(self.workspace.show(source.path))));
             let lists_each_shard = settings.paths.len() > 1 || !settings.paths[0].is_dir();
             match (feeds::count_shards(own(), lists_each_shard), settings.shards) {
@@ -130,7 +175,26 @@ impl Project {
             read.feeds.push(feed);
         }
         self.apply_build_events(request, &mut read)?;
+        read.reports.extend(stored);
         Ok(read)
+    }
+
+    /// The stored reports, less those for whose feed, rig and configuration there is a `fresh` one.
+    fn not_hidden(&self, stored: Vec<Entry>, fresh: &[Report]) -> Vec<Report> {
+        let mut covered = HashSet::new();
+        for report in fresh.iter().filter(|_| !stored.is_empty()) {
+            let feeds = [Some(self.feed_for_path(&report.file.path)), report.file.feed.as_deref().map(Into::into)];
+            for setting in report.settings() {
+                covered.extend(feeds.iter().flatten().map(|feed| (feed.clone(), setting.clone())));
+            }
+        }
+        let is_hidden = |Entry { run, .. }: &Entry| {
+            let key = &run.header.key;
+            let setting = [&key.configuration, &key.environment].map(|name| name.as_ref().map(Text::from));
+            let named = run.reports.iter().filter_map(|report| report.file.feed.as_deref());
+            named.chain([key.feed.as_str()]).any(|feed| covered.contains(&(feed.into(), setting.clone())))
+        };
+        stored.into_iter().filter(|entry| !is_hidden(entry)).flat_map(|entry| entry.run.into_reports()).collect()
     }
 
     fn candidates(&self, sources: &[Source], is_default: bool) -> Result<Vec<Candidate>, Error> {
@@ -169,14 +233,26 @@ impl Project {
         Ok(candidates)
     }
 
-    fn read_all(&self, candidates: &[Candidate], sources: &[Source], request: &Request) -> Vec<Outcome> {
+    fn read_all(
+        &self,
+        candidates: &[Candidate],
+        sources: &[Source],
+        request: &Request,
+        overrides: Overrides,
+    ) -> Vec<Outcome> {
         self.progress.total.fetch_add(candidates.len(), Relaxed);
         let workspace = files::slashed(&self.workspace.root);
         let read = |Candidate { file, feed, sources: own }: &Candidate| {
-            let feed = feed.map(|index| &self.settings.feeds[index].defaults);
+            let feed = overrides.feed.or(feed.map(|index| &self.settings.feeds[index].defaults));
             let suffix = file.path.extension().filter(|_| file.origin == Origin::Glob);
             let is_asked_for = suffix.is_some() && own.iter().any(|&source| sources[source].path.extension() == suffix);
-            let reading = Reading { formats: &request.formats, workspace: &workspace, feed, is_asked_for };
+            let reading = Reading {
+                formats: &request.formats,
+                workspace: &workspace,
+                feed,
+                is_asked_for,
+                given: overrides.given,
+            };
             let outcome = tracelock_evidence::read(file, reading);
             self.progress.done.fetch_add(1, Relaxed);
             outcome

@@ -16,6 +16,8 @@ use crate::settings::paths;
 const KEYS: &[&str] =
     &["name", "paths", "lane", "level", "config", "environment", "shards", "max_age", "skips_run_elsewhere"];
 
+pub(crate) const NAME_CHARACTERS: &str = "letters, digits, spaces and . _ -";
+
 #[derive(Debug, Default)]
 pub(crate) struct FeedSettings {
     pub feed: Feed,
@@ -32,7 +34,7 @@ pub(crate) fn read(reader: &mut Reader, node: Node, earlier: &[FeedSettings]) ->
         let expected = match key {
             "name" => {
                 settings.feed.name = text().unwrap_or_default();
-                (!is_name(&settings.feed.name)).then_some("letters, digits, spaces and . _ -")
+                (!is_name(&settings.feed.name)).then_some(NAME_CHARACTERS)
             }
             "paths" | "path" => {
                 settings.paths.extend(paths(reader, value, key));
@@ -70,6 +72,7 @@ pub(crate) fn read(reader: &mut Reader, node: Node, earlier: &[FeedSettings]) ->
         }
     }
     settings.defaults.name = settings.feed.name.clone();
+    settings.feed.configuration = settings.defaults.configuration.clone();
     settings.defaults.needs_dates = settings.feed.max_age.is_some();
     if settings.feed.name.is_empty() || settings.paths.is_empty() {
         reader.fail(node.offset(), "a feed needs a `name` and `paths`", "add what is missing");
@@ -79,7 +82,7 @@ pub(crate) fn read(reader: &mut Reader, node: Node, earlier: &[FeedSettings]) ->
     settings
 }
 
-fn is_name(name: &str) -> bool {
+pub(crate) fn is_name(name: &str) -> bool {
     name.chars().all(|c| c.is_alphanumeric() || " ._-".contains(c))
 }
 

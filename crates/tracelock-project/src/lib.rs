@@ -11,7 +11,10 @@ mod lock_file;
 pub mod output;
 pub mod relock;
 pub mod settings;
+mod sources;
 pub mod starter;
+pub mod store;
+pub mod validate;
 
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;

@@ -1,14 +1,15 @@
 //! Reads the model, the lock and the evidence side by side.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tracelock_core::evidence::{Evidence, Stamp};
-use tracelock_core::findings::{self, Finding, no_evidence, unknown_target};
+use tracelock_core::findings::{self, Finding, no_evidence};
 use tracelock_core::lock::{Lock, LockCommand};
-use tracelock_core::model::Model;
-use tracelock_core::{Assessment, Lane, Options, suggest};
+use tracelock_core::model::{Field, Kind, Model};
+use tracelock_core::{Assessment, Lane, Options, Text, suggest};
 use tracelock_evidence::formats::Format;
-use tracelock_input::files::{self, Found, slashed};
+use tracelock_input::files::slashed;
+use tracelock_model::{ModelFiles, Read};
 
 use crate::evidence::Reports;
 use crate::{Error, LockFile, LockState, Project, settings};
@@ -30,6 +31,9 @@ pub struct Request {
     pub current_build: Vec<Stamp>,
     pub lane: Option<String>,
     pub lane_targets: Option<PathBuf>,
+    /// Narrows the model to a configuration, or to the features that it lists.
+    pub configuration: Option<String>,
+    pub plan: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,6 +49,10 @@ pub enum LockChoice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     NoEvidence,
+    /// Results that are named or stored and, in a model with test cases, any others.
+    EvidenceOfTests,
+    /// As the next, for a view that makes sense without any.
+    EvidenceOrLinks,
     EvidenceIfAny,
     Evidence,
 }
@@ -57,41 +65,55 @@ pub struct Loaded {
     pub evidence: Evidence,
     pub lock_file: Option<LockFile>,
     pub options: Options,
+    pub(crate) files: ModelFiles,
 }
 
 impl Project {
     /// Loads what can be loaded. An invalid model is no error here; see [`Loaded::valid`].
     pub fn load(&self, request: &Request, need: Need) -> Result<Loaded, Error> {
-        let files = self.model_files(request)?;
         let read_model = || {
-            let (model, mut found) = tracelock_model::read(&files, self.settings.config());
-            let paths: Vec<&Path> = files.iter().map(|file| file.path.as_path()).collect();
+            let (files, model, mut found) = self.read_model(request)?;
             let (checked, lock_file) =
-                rayon::join(|| findings::check_model(&model), || self.lock_file(&request.lock, &model, &paths));
+                rayon::join(|| check(&model, request), || self.lock_file(&request.lock, &model, &files.files));
             found.extend(checked);
-            (model, found, lock_file)
+            Ok::<_, Error>((files, model, found, lock_file))
         };
-        let read_evidence = || match need {
-            Need::NoEvidence => Ok(Reports::default()),
-            _ => self.reports(request, need == Need::Evidence),
-        };
-        let ((model, mut found, lock_file), reports) = rayon::join(read_model, read_evidence);
+        let is_at_hand = || !request.evidence.is_empty() || self.store(request).exists();
+        let reads_now = need != Need::NoEvidence && (need != Need::EvidenceOfTests || is_at_hand());
+        let read_evidence = || self.reports(request, need == Need::Evidence);
+        let (model, reports) = rayon::join(read_model, || reads_now.then(read_evidence));
+        let (files, mut model, mut found, lock_file) = model?;
         findings::grade(&mut found, &model.policy, request.strict);
         findings::sort(&mut found);
+        // A model is often checked before its tests have run, so here a path need not hold results.
+        let late = || (need == Need::EvidenceOfTests && model.has_tests()).then(read_evidence).filter(Result::is_ok);
+        let reports = reports.or_else(late).unwrap_or_else(|| Ok(Reports::default()));
         let evidence = match reports {
             Ok(reports) => reports.merge(Some(&model), request.as_of),
             Err(_) if found.iter().any(Finding::is_error) => return Err(Error::Invalid("model", found)),
             Err(error) => return Err(error),
         };
         self.check_names(request, &model, &evidence)?;
-        if need != Need::NoEvidence
+        if request.configuration.is_some() || request.plan.is_some() {
+            let is_valid = !found.iter().any(Finding::is_error);
+            match model.focus(request.configuration.as_deref(), request.plan.as_deref()) {
+                Err(why) if is_valid => return Err(Error::Usage(why)),
+                Err(_) => return Err(Error::Invalid("model", found)),
+                Ok(()) => {}
+            }
+            let is_hidden = |id: &Text| model.find(id).is_some_and(|id| !model.lens.shows(id));
+            found.retain(|finding| finding.is_error() || !finding.entities.first().is_some_and(is_hidden));
+        }
+        if matches!(need, Need::Evidence | Need::EvidenceIfAny)
             && evidence.files.is_empty()
             && evidence.feeds.is_empty()
             && !found.iter().any(Finding::is_error)
         {
-            found.push(
-                no_evidence::RULE.raise("there are no test results", "name them with --evidence, or in tracelock.toml"),
-            );
+            let fix = match model.has_tests() {
+                true => "store them with `tracelock ingest-results FILE`, or name them with --evidence",
+                false => "name them with --evidence, or in tracelock.toml",
+            };
+            found.push(no_evidence::RULE.raise("there are no test results", fix));
         }
 
         let lane_targets = request.lane_targets.as_ref().map(|path| self.labels(path, &model.policy.main_repo));
@@ -99,25 +121,27 @@ impl Project {
             current_build: request.current_build.clone(),
             lane: Lane { name: request.lane.clone(), targets: lane_targets.transpose()?.map(FromIterator::from_iter) },
             strict: request.strict,
-            lock_command: lock_command(request, lock_file.is_none().then(|| &files[0])),
+            lock_command: lock_command(request, lock_file.is_none().then(|| proposed_lock(&files, &model))),
         };
-        Ok(Loaded { model, findings: found, evidence, lock_file, options })
+        Ok(Loaded { model, findings: found, evidence, lock_file, options, files })
     }
 
-    /// Everything that is wrong with the model and its lock. `known_targets` lists the targets that exist.
-    pub fn validate(&self, request: &Request, known_targets: Option<&Path>) -> Result<Loaded, Error> {
-        let mut loaded = self.load(request, Need::NoEvidence)?;
-        let mut found = loaded.lock_findings();
-        if let Some(path) = known_targets {
-            let known = self.labels(path, &loaded.model.policy.main_repo)?;
-            found.extend(unknown_target::check(&loaded.model, loaded.lock(), &known));
-        }
-        loaded.findings.append(&mut found);
-        findings::sort(&mut loaded.findings);
-        Ok(loaded)
+    fn read_model(&self, request: &Request) -> Result<(ModelFiles, Model, Vec<Finding>), Error> {
+        let paths = self.model_paths(request);
+        let files = ModelFiles::find(&self.workspace, &paths).map_err(Error::ModelPath)?;
+        let Read { model, findings, empty_root } = tracelock_model::read(&files, self.settings.config());
+        empty_root.map_or(Ok((files, model, findings)), |root| Err(Error::NoModel(self.workspace.show(&paths[root]))))
     }
 
-    /// A slip in a level, a lane or the key of a stamp would lower the bar without a word.
+    pub(crate) fn valid_model(&self, request: &Request) -> Result<Model, Error> {
+        let (_, model, mut found) = self.read_model(request)?;
+        found.extend(findings::check_model(&model));
+        findings::grade(&mut found, &model.policy, false);
+        findings::sort(&mut found);
+        if found.iter().any(Finding::is_error) { Err(Error::Invalid("model", found)) } else { Ok(model) }
+    }
+
+    /// A slip in a level, a configuration, a lane or the key of a stamp would lower the bar without a word.
     fn check_names(&self, request: &Request, model: &Model, evidence: &Evidence) -> Result<(), Error> {
         let feeds = &self.settings.feeds;
         for (feed, level) in feeds.iter().filter_map(|feed| Some((&feed.feed.name, feed.defaults.level.as_ref()?))) {
@@ -128,6 +152,11 @@ impl Project {
                     settings::FILE
                 )));
             }
+        }
+        let configurations = feeds.iter().filter_map(|feed| Some((&feed.feed.name, feed.feed.configuration.as_ref()?)));
+        for (feed, name) in configurations.filter(|_| !model.configurations.is_empty()) {
+            let refuse = |why| Error::Usage(format!("{}: in the feed {feed}: {why}", settings::FILE));
+            model.lookup(name, &[Kind::Configuration]).map_err(refuse)?;
         }
         let lanes = feeds.iter().filter_map(|feed| feed.feed.lane.as_deref());
         if let Some((lane, meant)) =
@@ -150,26 +179,32 @@ impl Project {
         Ok(())
     }
 
-    fn model_files(&self, request: &Request) -> Result<Vec<Found>, Error> {
-        let default = vec![PathBuf::from(DEFAULT_MODEL)];
-        let paths =
-            [&request.model, &self.settings.model].into_iter().find(|paths| !paths.is_empty()).unwrap_or(&default);
-        let mut all = Vec::new();
-        for path in paths {
-            let mut found = self.workspace.find(path, false).map_err(Error::ModelPath)?;
-            found.retain(tracelock_model::is_model_file);
-            if found.is_empty() {
-                return Err(Error::NoModel(self.workspace.show(path)));
-            }
-            all.append(&mut found);
-        }
-        files::sort_and_dedup(&mut all, |file| file, |_, _| {});
-        Ok(all)
+    /// Never none.
+    pub(crate) fn model_paths(&self, request: &Request) -> Vec<PathBuf> {
+        let named = [&request.model, &self.settings.model].into_iter().find(|paths| !paths.is_empty());
+        named.cloned().unwrap_or_else(|| vec![DEFAULT_MODEL.into()])
     }
 }
 
-/// `beside` is a model file, given if the project has no lock yet.
-fn lock_command(request: &Request, beside: Option<&Found>) -> LockCommand {
+/// Advice is for `validate`, unless it has been made an error.
+fn check(model: &Model, request: &Request) -> Vec<Finding> {
+    let mut found = findings::check_model(model);
+    found.extend(findings::advise(model, request.strict));
+    found
+}
+
+/// Beside the first model file or, since Markdown elements lie in many directories, at the root.
+fn proposed_lock(files: &ModelFiles, model: &Model) -> PathBuf {
+    let is_markdown = model.entities().any(|(_, entity)| entity.field(Field::QualifiedName).is_some());
+    let first = files.files.iter().find(|file| !is_markdown && !file.found.shown.ends_with(".md"));
+    first.map_or_else(
+        || files.roots[0].directory.join(DEFAULT_LOCK_NAME),
+        |file| file.found.path.with_file_name(DEFAULT_LOCK_NAME),
+    )
+}
+
+/// `proposed` is given if the project has no lock yet.
+fn lock_command(request: &Request, proposed: Option<PathBuf>) -> LockCommand {
     let flag = |flag: &str, paths: &[PathBuf]| {
         let mut words: Vec<String> =
             paths.iter().map(|path| Some(slashed(path)).filter(|p| !p.is_empty()).unwrap_or(".".into())).collect();
@@ -183,7 +218,7 @@ fn lock_command(request: &Request, beside: Option<&Found>) -> LockCommand {
     let events = request.build_events.iter().flat_map(|path| ["--build-events".into(), slashed(path)]);
     let formats = request.formats.iter().flat_map(|format| ["--evidence-format".into(), format.name().into()]);
     let evidence = flag("--evidence", &request.evidence).into_iter().chain(formats).chain(events).collect();
-    let proposed_path = beside.map(|file| slashed(&file.path.with_file_name(DEFAULT_LOCK_NAME)));
+    let proposed_path = proposed.map(|path| slashed(&path));
     LockCommand { project, evidence, proposed_path }
 }
 
@@ -214,7 +249,7 @@ impl Loaded {
         if found.is_empty() { Ok(()) } else { Err(Error::Invalid("lock", found)) }
     }
 
-    fn lock_findings(&self) -> Vec<Finding> {
+    pub(crate) fn lock_findings(&self) -> Vec<Finding> {
         let command = &self.options.lock_command;
         let mut found = match self.lock_file.as_ref().map(|file| file.sound(command)) {
             None => Vec::new(),

@@ -7,7 +7,7 @@ use tracelock_core::lock::{Lock, LockCommand};
 use tracelock_core::model::Model;
 use tracelock_core::source::{Place, SourceFile};
 use tracelock_input::text;
-use tracelock_model::lock;
+use tracelock_model::{ModelFile, lock};
 
 use crate::{LockChoice, Project};
 
@@ -33,13 +33,13 @@ pub enum LockState {
 }
 
 impl Project {
-    pub(crate) fn lock_file(&self, choice: &LockChoice, model: &Model, model_paths: &[&Path]) -> Option<LockFile> {
+    pub(crate) fn lock_file(&self, choice: &LockChoice, model: &Model, files: &[ModelFile]) -> Option<LockFile> {
         let path = match choice {
             LockChoice::None => return None,
             LockChoice::Path(path) => path.clone(),
             LockChoice::Configured => {
                 let configured = model.policy.sets_lock.as_ref()?;
-                let beside = model_paths.get(configured.span.file as usize).and_then(|file| file.parent());
+                let beside = files.get(configured.span.file as usize).and_then(|file| file.found.path.parent());
                 beside.unwrap_or(Path::new("")).join(&configured.value)
             }
         };

@@ -6,17 +6,25 @@ use std::path::Path;
 
 use crate::Error;
 
+pub(crate) const TEMPORARY_PREFIX: &str = ".tracelock-";
+
 pub type Sink = dyn Write + Send;
 
 /// Makes `path` hold what `write` writes. A link is followed, and an existing file keeps its permissions.
 pub fn write_file(path: &Path, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> Result<(), Error> {
-    replace(path, write).map_err(|error| Error::Write(path.display().to_string(), error))
+    replace(path, false, write).map_err(|error| Error::Write(path.display().to_string(), error))
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
+/// As [`write_file`], for what cannot be made again: it is on the disk before it has its name.
+pub(crate) fn write_durably(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    replace(path, true, |out| out.write_all(bytes)).map_err(|error| Error::Write(path.display().to_string(), error))
+}
+
+fn replace(path: &Path, is_durable: bool, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::Result<()> {
     let fill = |file: fs::File| {
         let mut out = BufWriter::with_capacity(1 << 16, file);
-        write(&mut out).and_then(|()| out.flush())
+        write(&mut out).and_then(|()| out.flush())?;
+        if is_durable { out.get_ref().sync_data() } else { Ok(()) }
     };
     let existing = fs::metadata(path).ok();
     // A device or a pipe cannot be replaced, only written to.
@@ -28,7 +36,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> io::
     fs::create_dir_all(directory)?;
     // Made like any new file, so that the umask decides who may read it.
     let create = |name: &Path| fs::File::create_new(name);
-    let (file, temporary) = tempfile::Builder::new().prefix(".tracelock-").make_in(directory, create)?.into_parts();
+    let (file, temporary) = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(directory, create)?.into_parts();
     if let Some(metadata) = existing {
         file.set_permissions(metadata.permissions())?;
     }

@@ -15,6 +15,8 @@ const KEYS: &[&str] = &["model", "evidence", "config"];
 
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
+    /// The project has the file.
+    pub exists: bool,
     pub model: Vec<PathBuf>,
     /// Paths that are of no feed.
     pub evidence: Vec<PathBuf>,
@@ -50,7 +52,7 @@ impl Settings {
         }
         match reader.findings {
             findings if findings.is_empty() => {
-                Ok(Self { source: SourceFile::new(FILE, source.text.clone()), ..settings })
+                Ok(Self { exists: true, source: SourceFile::new(FILE, source.text.clone()), ..settings })
             }
             findings => Err(Error::Invalid("settings file", findings)),
         }

@@ -25,11 +25,14 @@ objects! {
         /// Empty if it is about no entity.
         entity: Str<'a>,
         path: Str<'a>,
+        /// The same as `path`.
+        file: Str<'a>,
         /// From 1; 0 if unknown.
         line: u32,
         column: u32,
         fix: Str<'a>,
-        alias?: Option<Str<'a>>,
+        /// The code that another tool has for it.
+        alias: Option<Str<'a>>,
         case?: Option<Str<'a>>,
     }
 }
@@ -49,6 +52,7 @@ impl<'a> FindingRow<'a> {
             message: message.into(),
             entity: entities.first().map_or("", |id| id.as_str()).into(),
             path: place.map_or("", |place| &place.file).into(),
+            file: place.map_or("", |place| &place.file).into(),
             line: place.map_or(0, |place| place.line),
             column: place.map_or(0, |place| place.column),
             fix: fix.into(),
@@ -59,9 +63,9 @@ impl<'a> FindingRow<'a> {
 }
 
 pub fn row(finding: &Finding) -> FindingRow<'_> {
-    let Finding { rule, severity, message, fix, place, entities, case, .. } = finding;
+    let Finding { rule, alias, severity, message, fix, place, entities, case, .. } = finding;
     let row = FindingRow::new(rule.name, message, fix, entities, case.as_deref(), place.as_ref());
-    FindingRow { severity: *severity, alias: rule.alias.map(Into::into), ..row }
+    FindingRow { severity: *severity, alias: alias.map(Into::into), ..row }
 }
 
 fn place(finding: &Finding) -> String {
@@ -81,10 +85,10 @@ pub fn write_text<'f>(
         if *count <= limit {
             let (style, severity, code) =
                 (if finding.is_error() { BAD } else { WARN }, finding.severity, finding.rule.name);
-            let alias = finding.rule.alias.map(|alias| format!(" {alias}")).unwrap_or_default();
+            let alias = finding.alias.map(|alias| format!(" [{alias}]")).unwrap_or_default();
             writeln!(
                 out,
-                "{BOLD}{}{BOLD:#}{style}{severity}{style:#}: [{code}{alias}] {}",
+                "{BOLD}{}{BOLD:#}{style}{severity}{style:#}: [{code}]{alias} {}",
                 place(finding),
                 safe(&finding.message)
             )?;
@@ -113,24 +117,35 @@ pub fn drift_row(Drift { code, explanation }: &Drift) -> FindingRow<'_> {
 
 /// `2 errors, 1 warning`.
 pub fn tally(findings: &[Finding]) -> String {
-    let errors = findings.iter().filter(|finding| finding.is_error()).count();
-    format!("{}, {}", counted(errors, "error"), counted(findings.len() - errors, "warning"))
+    let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+    let notes =
+        Some(count(Severity::Info)).filter(|&count| count > 0).map(|count| format!(", {}", counted(count, "note")));
+    format!(
+        "{}, {}{}",
+        counted(count(Severity::Error), "error"),
+        counted(count(Severity::Warning), "warning"),
+        notes.unwrap_or_default()
+    )
 }
 
-/// One case for each family of checks, so that a model's own validation can be evidence.
-pub fn write_junit(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
+/// One case for each family of checks, so that a model's own validation can be evidence. `trips` are the other
+/// reasons why it failed.
+pub fn write_junit(out: &mut dyn Write, findings: &[Finding], trips: &[String]) -> io::Result<()> {
     const SUITE: &str = "rr.validate";
-    let families = Family::ALL.iter().filter(|family| **family != Family::Evidence);
-    let errors =
-        |family: &Family| findings.iter().filter(|f| f.is_error() && f.rule.family == *family).collect::<Vec<_>>();
-    let cases: Vec<_> = families.map(|family| (family, errors(family))).collect();
+    let families = Family::ALL.iter().filter(|family| {
+        **family < Family::Evidence || findings.iter().any(|f| f.is_error() && f.rule.family == **family)
+    });
+    let errors = |family: &Family| {
+        let errors = findings.iter().filter(|f| f.is_error() && f.rule.family == *family);
+        errors.map(|f| format!("{}[{}] {}", place(f), f.rule.name, safe(&f.message))).collect::<Vec<_>>()
+    };
+    let denied = (!trips.is_empty()).then(|| ("denied", trips.to_vec()));
+    let cases: Vec<_> = families.map(|family| (family.name(), errors(family))).chain(denied).collect();
     let failures = cases.iter().filter(|(_, errors)| !errors.is_empty()).count();
     writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>")?;
     writeln!(out, "  <testsuite name=\"{SUITE}\" tests=\"{}\" failures=\"{failures}\" errors=\"0\">", cases.len())?;
-    for (family, errors) in cases {
+    for (family, lines) in cases {
         write!(out, "    <testcase classname=\"{SUITE}\" name=\"{family}\">")?;
-        let lines: Vec<_> =
-            errors.iter().map(|f| format!("{}[{}] {}", place(f), f.rule.name, safe(&f.message))).collect();
         if let Some(first) = lines.first() {
             write!(out, "<failure message=\"{}\">{}</failure>", escape(first), escape(lines.join("\n")))?;
         }

@@ -25,6 +25,9 @@ objects! {
         verified: usize,
         cases: usize,
         lock: Option<Str<'a>>,
+        /// What `--config` and `--plan` named.
+        configuration: Option<Str<'a>>,
+        plan: Option<Str<'a>>,
         inputs: Inputs<'a>,
         out_of_scope: Vec<Str<'a>>,
         deferred: Vec<Deferral<'a>>,
@@ -62,6 +65,8 @@ pub fn write_json(out: &mut Sink, gate: &Gate, warnings: &[Finding]) -> io::Resu
     outcome.field("verified", &gate.verified)?;
     outcome.field("cases", &assessment.evidence.case_count())?;
     outcome.field("lock", &assessment.attribution.lock.map(|lock| &*lock.source.path))?;
+    outcome.field("configuration", &model.configuration_name(model.lens.configuration))?;
+    outcome.field("plan", &model.lens.plan.map(|plan| &model[plan].id))?;
     outcome.field("inputs", &json::inputs(assessment))?;
     outcome.field("out_of_scope", &strs(model.ids_of(&gate.out_of_scope)))?;
     outcome.rows("deferred", &gate.deferred, |&id| Deferral {

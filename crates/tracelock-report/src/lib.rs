@@ -9,8 +9,10 @@ pub mod gate;
 pub mod graph;
 pub mod json;
 pub mod markdown;
+pub mod stored;
 pub mod terminal;
 mod tsv;
+pub mod views;
 
 use tracelock_core::model::Model;
 

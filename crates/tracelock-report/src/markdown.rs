@@ -7,13 +7,16 @@ use tracelock_core::Assessment;
 use tracelock_core::evidence::{Evidence, Measurement};
 use tracelock_core::gaps::Gap;
 use tracelock_core::members::{Member, State};
-use tracelock_core::model::{EntityId, Field, Kind};
+use tracelock_core::model::{EntityId, Field, Kind, Model, Relation};
 use tracelock_core::text::{first_line, listed};
+use tracelock_core::views::plan::PlanStanding;
 
-use crate::terminal::{evidence_line, model_line, safe, summary_line};
+use crate::json::testing;
+use crate::terminal::{evidence_line, model_line, safe, scope_line, summary_line};
+use crate::views::plans;
 
 /// `text` as it would be read: on one line, with nothing that Markdown, HTML or a table would act on.
-fn escape(text: &str) -> Cow<'_, str> {
+pub(crate) fn escape(text: &str) -> Cow<'_, str> {
     let is_markup = |c: char| "\\`*_[]<>|&~$".contains(c);
     if !text.contains(|c: char| is_markup(c) || c.is_control() || !c.is_ascii()) {
         return Cow::Borrowed(text);
@@ -29,21 +32,48 @@ fn escape(text: &str) -> Cow<'_, str> {
     Cow::Owned(escaped.collect())
 }
 
+/// A table whose cells are escaped already.
+pub(crate) fn grid<'c>(
+    out: &mut dyn Write,
+    columns: impl IntoIterator<Item = Cow<'c, str>>,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = Cow<'c, str>>>,
+) -> io::Result<()> {
+    let columns: Vec<_> = columns.into_iter().collect();
+    writeln!(out, "| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()))?;
+    let mut line = String::new();
+    for row in rows {
+        line.clear();
+        row.into_iter().for_each(|cell| line.extend(["| ", &cell, " "]));
+        writeln!(out, "{line}|")?;
+    }
+    Ok(())
+}
+
+pub(crate) fn escaped_grid<'c, const N: usize>(
+    out: &mut dyn Write,
+    columns: [&'c str; N],
+    rows: impl Iterator<Item = [Cow<'c, str>; N]>,
+) -> io::Result<()> {
+    let escaped = |cell| match cell {
+        Cow::Borrowed(text) => escape(text),
+        Cow::Owned(text) => escape(&text).into_owned().into(),
+    };
+    grid(out, columns.map(Into::into), rows.map(|row| row.map(escaped)))
+}
+
 /// Writes nothing if there is no row.
 fn table<'c, const N: usize>(
     out: &mut dyn Write,
     heading: &str,
-    columns: [&str; N],
+    columns: [&'c str; N],
     rows: impl Iterator<Item = [Cow<'c, str>; N]>,
 ) -> io::Result<()> {
-    for (index, row) in rows.enumerate() {
-        if index == 0 {
-            writeln!(out, "\n## {heading}\n\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(N))?;
-        }
-        row.iter().try_for_each(|cell| write!(out, "| {} ", escape(cell)))?;
-        writeln!(out, "|")?;
+    let mut rows = rows.peekable();
+    if rows.peek().is_none() {
+        return Ok(());
     }
-    Ok(())
+    writeln!(out, "\n## {heading}\n")?;
+    escaped_grid(out, columns, rows)
 }
 
 pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: &str) -> io::Result<()> {
@@ -53,6 +83,10 @@ pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: 
     writeln!(out, "- Lock: {}", attribution.lock.map_or("none".into(), |lock| escape(&lock.source.path)))?;
     if let Some(lane) = &attribution.options.lane.name {
         writeln!(out, "- Lane: {}", escape(lane))?;
+    }
+
+    if let Some(scope) = scope_line(model) {
+        writeln!(out, "- Scope: {}", escape(&scope))?;
     }
 
     let ids = |kind| model.of_kind(kind).map(|(id, _)| id);
@@ -74,7 +108,9 @@ pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: 
     let rows = ids(Kind::Requirement).map(|id| {
         let [demanded, provided] = [model.demand(&model[id]), assessment.standing(id).provided]
             .map(|level| level.map_or("", |level| level.name).into());
-        let parents = model[id].links.iter().map(|link| link.to.as_str()).chain(model.ids_of(model.implements(id)));
+        let upwards =
+            model[id].links.iter().filter(|link| link.relation.joins_verdicts() || link.relation == Relation::Serves);
+        let parents = upwards.map(|link| link.to.as_str()).chain(model.ids_of(model.implements(id)));
         let parents = parents.collect::<Vec<_>>().join(", ").into();
         [name(id), text(id, Field::Title), status(id), passed(id), demanded, provided, parents, text(id, Field::Status)]
     });
@@ -113,19 +149,55 @@ pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: 
     table(out, "Test methods", ["Id", "Title", "Verdict", "Level", "Requirements"], rows)?;
     let rows = assessment.modules().into_iter().map(|(module, verdict)| [module, verdict.name()].map(Cow::from));
     table(out, "Modules", ["Module", "Verdict"], rows)?;
-    let rows = model.entities().flat_map(|(id, _)| {
+    write_testing(out, assessment)?;
+    let rows = model.shown().flat_map(|(id, _)| {
         assessment.members(id).into_iter().map(move |member| {
             [
                 name(id),
                 member.describe(model).into(),
                 member.state.name().into(),
                 member.level.name.into(),
-                remarks(&member).into(),
+                remarks(model, &member).into(),
             ]
         })
     });
     table(out, "Evidence", ["Entity", "Case", "State", "Level", "Remarks"], rows)?;
     write_records(out, assessment.evidence)
+}
+
+/// Configurations, goals, plans and test cases, where the model has any.
+fn write_testing(out: &mut dyn Write, assessment: &Assessment) -> io::Result<()> {
+    let model = assessment.model;
+    if model.lens.columns.len() > 1 {
+        writeln!(out, "\n## Verdicts by configuration\n")?;
+        let names = model.lens.columns.iter().filter_map(|&column| model.configuration_name(column));
+        let rows = model.of_kind(Kind::Requirement).map(|(id, entity)| {
+            let mut verdicts = assessment.verdicts(id).peekable();
+            let cell = move |column: &_| {
+                verdicts.next_if(|(it, _)| Some(*it) == *column).map_or("—", |(_, it)| it.name()).into()
+            };
+            [escape(&entity.id)].into_iter().chain(model.lens.columns.iter().map(cell))
+        });
+        grid(out, ["Id"].into_iter().chain(names).map(escape), rows)?;
+    }
+    let rows = testing::goals(assessment)
+        .into_iter()
+        .map(|it| [it.id, it.title, it.verdict, it.requirements.join(", ").into()]);
+    table(out, "Goals", ["Id", "Title", "Verdict", "Requirements"], rows)?;
+    let standings = PlanStanding::all(assessment);
+    table(out, "Test plans", plans::COLUMNS, standings.iter().map(|plan| plans::row(model, plan).cells()))?;
+    let rows = model.of_kind(Kind::Test).map(|(id, test)| {
+        let verifies: Vec<_> = test
+            .links(Relation::Verifies)
+            .chain(test.links(Relation::Exercises))
+            .map(|link| link.to.as_str())
+            .collect();
+        let (outcome, level) = (assessment.outcome(id, id, &model.lens), test.text(Field::Level).unwrap_or_default());
+        let [id, title, outcome, level, status] =
+            [&test.id, test.title(), outcome.name(), level, test.test_status().name()].map(Cow::from);
+        [id, title, outcome, level, verifies.join(", ").into(), status]
+    });
+    table(out, "Test cases", ["Id", "Title", "Outcome", "Level", "Verifies", "Status"], rows)
 }
 
 /// What rigs and people recorded beside their verdicts.
@@ -157,7 +229,7 @@ fn write_records(out: &mut dyn Write, evidence: &Evidence) -> io::Result<()> {
     table(out, "Provenance", ["Case", "Status", "Rig", "Build", "Operator", "Started", "Raw logs"], rows)
 }
 
-fn remarks(member: &Member) -> String {
+fn remarks(model: &Model, member: &Member) -> String {
     let marks = [(member.stale, "stale"), (member.flaky, "flaky"), (member.out_of_lane, "out of lane")];
     let yielded = member
         .result
@@ -166,9 +238,8 @@ fn remarks(member: &Member) -> String {
     let reason = member.result.and_then(|result| result.reason()).map(|reason| reason.name());
     let message = member.result.map(|result| first_line(result.message(), 300)).filter(|message| !message.is_empty());
     listed(
-        marks
-            .into_iter()
-            .filter_map(|(set, mark)| set.then_some(mark))
+        (member.test.filter(|_| member.case.is_some()).map(|test| model[test].id.as_str()).into_iter())
+            .chain(marks.into_iter().filter_map(|(set, mark)| set.then_some(mark)))
             .chain(reason)
             .chain(message)
             .chain(yielded.as_deref()),

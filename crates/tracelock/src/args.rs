@@ -36,7 +36,7 @@ fn format_parser() -> impl TypedValueParser<Value = &'static dyn Format> {
 
 #[derive(Args)]
 pub struct EvidenceArgs {
-    /// Result files, directories or globs [default: `evidence` in tracelock.toml, else bazel-testlogs]
+    /// Result files, directories or globs [default: the stored results, and `evidence` in tracelock.toml or else bazel-testlogs]
     #[arg(long, alias = "junit", value_name = "PATH", num_args = 1..)]
     pub evidence: Vec<PathBuf>,
 
@@ -128,6 +128,14 @@ pub struct AssessArgs {
     #[command(flatten)]
     pub lock: LockArgs,
 
+    /// Only what is part of this configuration; or of these features, with commas between
+    #[arg(long, value_name = "ID")]
+    config: Option<String>,
+
+    /// Only this plan: its requirements, test cases, configurations and rigs
+    #[arg(long, value_name = "ID")]
+    plan: Option<String>,
+
     /// Treat warnings as errors
     #[arg(long)]
     strict: bool,
@@ -164,6 +172,7 @@ impl Flags for AssessArgs {
             return Err(Failure::Usage(format!("--current-build gives `{}` two values; keep one", pair[0].0)));
         }
         (request.current_build, request.strict) = (build, self.strict);
+        (request.configuration, request.plan) = (self.config.clone(), self.plan.clone());
         (request.lane, request.lane_targets) =
             (self.lane.clone().filter(|name| !name.is_empty()), self.lane_targets.clone());
         Ok(())

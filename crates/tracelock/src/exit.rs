@@ -42,6 +42,7 @@ impl Failure {
         let _ = console::notes(|out| self.write(out));
         match self {
             Self::Project(Error::Quarantined(_)) => Exit::Quarantined,
+            Self::Project(Error::Refused(_)) => Exit::CheckFailed,
             _ => Exit::CouldNotRun,
         }
     }
@@ -53,7 +54,7 @@ impl Failure {
                 findings::write_text(out, found, console::FINDINGS_SHOWN)?;
                 message = format!("{message}: {}", findings::tally(found));
             }
-            Self::Project(Error::Quarantined(cases)) => {
+            Self::Project(Error::Quarantined(cases) | Error::Refused(cases)) => {
                 cases.iter().try_for_each(|case| writeln!(out, "{}", safe(case)))?
             }
             _ => {}

@@ -1,20 +1,23 @@
 //! Gives each case to the entities that it counts for.
 
+mod binding;
 mod ownership;
+mod picks;
 mod same_code;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use foldhash::HashMap;
+pub use binding::{Bearing, bearings};
+use foldhash::{HashMap, HashSet};
+use ownership::Judge;
 pub use ownership::{Decision, Quarantine, Stake};
 use rayon::prelude::*;
 pub use same_code::{Likeness, Twins};
 
-use crate::evidence::{Case, CaseId, Evidence};
+use crate::evidence::{Case, CaseId, Evidence, ReportId};
 use crate::grouped::Grouped;
 use crate::lock::{Lock, Pins};
 use crate::model::{ClaimId, EntityId, Model};
-use crate::policy::Sharing;
 use crate::text::listed;
 use crate::{Options, Text};
 
@@ -30,26 +33,43 @@ pub struct Attribution<'a> {
     same_code: HashMap<CaseId, usize>,
     /// For each entity, the cases that it holds.
     pub(crate) held: Grouped<CaseId>,
-    /// For each entity, its claims that picked nothing.
+    /// For each test, the cases that its claims pick. Empty in a model without tests.
+    picks: Grouped<(CaseId, ClaimId)>,
+    unchanged: HashMap<ReportId, HashSet<EntityId>>,
+    /// For each entity or test, its claims that picked nothing.
     pub(crate) idle_claims: Grouped<ClaimId>,
     pub(crate) pins: Pins<'a>,
 }
 
 impl<'a> Attribution<'a> {
     pub fn new(model: &'a Model, evidence: &'a Evidence, lock: Option<&'a Lock>, options: &'a Options) -> Self {
-        let any_exclusive = || model.entities().any(|(_, entity)| entity.is_exclusive());
-        let exclusive_by_default = model.policy.sharing.map_or_else(any_exclusive, |all| all == Sharing::Exclusive);
-        let judge = ownership::Judge { model, exclusive_by_default };
+        let judge = Judge::new(model);
         let index = model.claim_index();
         let claims: Vec<_> = evidence.targets().iter().map(|target| index.on(&target.label)).collect();
         let picked: Vec<AtomicBool> = (0..model.claim_count()).map(|_| AtomicBool::new(false)).collect();
         let pick = |claim: ClaimId| picked[claim.0 as usize].store(true, Ordering::Relaxed);
+        let picks_of = |case: &Case| match evidence[case.target].synthetic_only || !case.is_synthetic() {
+            true => picks::of(model, claims[case.target.index()].untargeted(), case),
+            false => picks::Picks::new(),
+        };
+        let picks: Vec<_> =
+            if model.has_tests() { evidence.par_cases().map(|(_, case)| picks_of(case)).collect() } else { Vec::new() };
         let mut decisions: Vec<Decision> = evidence
             .par_cases()
-            .map(|(_, case)| {
-                judge.decide(case, claims[case.target.index()], evidence[case.target].synthetic_only, pick)
+            .map(|(id, case)| {
+                let picks = picks.get(id.index()).map_or(&[][..], |picks| picks);
+                judge.decide(
+                    case,
+                    claims[case.target.index()].targeted(),
+                    picks,
+                    evidence[case.target].synthetic_only,
+                    pick,
+                )
             })
             .collect();
+        let picks =
+            picks.iter().zip((0..).map(CaseId)).flat_map(|(picks, id)| picks.iter().map(move |&pick| (id, pick)));
+        let picks = Grouped::new(model.len(), picks.map(|pick| (model.claim(pick.1).entity.index(), pick)));
 
         let (twins, (held, pins)) = rayon::join(
             || same_code::find(model, evidence, &decisions),
@@ -69,7 +89,13 @@ impl<'a> Attribution<'a> {
         }
         let idle = (0..).map(ClaimId).zip(&picked).filter(|(_, picked)| !picked.load(Ordering::Relaxed));
         let idle_claims = Grouped::new(model.len(), idle.map(|(id, _)| (model.claim(id).entity.index(), id)));
-        Self { model, evidence, lock, options, decisions, twins, same_code, held, idle_claims, pins }
+        let unchanged = binding::unchanged(model, evidence);
+        Self { model, evidence, lock, options, decisions, twins, same_code, held, picks, unchanged, idle_claims, pins }
+    }
+
+    /// The cases that the claims of `test` pick, in order, each with the claim.
+    pub fn picked_by(&self, test: EntityId) -> &[(CaseId, ClaimId)] {
+        self.picks.get(test.index())
     }
 
     pub fn decision(&self, case: CaseId) -> &Decision {

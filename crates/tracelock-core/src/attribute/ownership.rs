@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 
 use crate::evidence::Case;
-use crate::model::{ClaimId, ClaimsOn, EntityId, Model};
+use crate::model::{ClaimId, ClaimsOn, EntityId, Kind, Model};
 use crate::named_enum;
-use crate::policy::Mode;
+use crate::policy::{Mode, Sharing};
 
 named_enum! {
     /// Why a case counts for nobody although it names someone.
@@ -58,19 +58,35 @@ impl Decision {
 }
 
 pub(super) struct Judge<'a> {
-    pub model: &'a Model,
+    model: &'a Model,
     /// Decides for a case whose tags name no entity that could say.
-    pub exclusive_by_default: bool,
+    exclusive_by_default: bool,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let any_exclusive = || model.entities().any(|(_, entity)| entity.is_exclusive());
+        Self {
+            model,
+            exclusive_by_default: model.policy.sharing.map_or_else(any_exclusive, |all| all == Sharing::Exclusive),
+        }
+    }
+
+    /// `picks` are the claims of tests that pick the case.
     /// `picked` hears of every claim that picks the case, also those that an earlier one makes redundant.
-    pub fn decide(&self, case: &Case, claims: ClaimsOn, synthetic_only: bool, picked: impl Fn(ClaimId)) -> Decision {
+    pub fn decide(
+        &self,
+        case: &Case,
+        claims: ClaimsOn,
+        picks: &[ClaimId],
+        synthetic_only: bool,
+        picked: impl Fn(ClaimId),
+    ) -> Decision {
         let model = self.model;
         let stands_alone = synthetic_only || !case.is_synthetic();
         let mut decision = Decision::default();
         if stands_alone {
-            decision.stakes = self.claims_on(case, claims, picked);
+            decision.stakes = self.claims_on(case, claims, picks, picked);
         }
         let claimed = !decision.stakes.is_empty();
 
@@ -79,12 +95,10 @@ impl Judge<'_> {
             if decision.stakes.first().is_some_and(|stake| model[stake.entity].id == *tag) {
                 continue;
             }
-            if let Some(entity) = model.find_verifiable(tag) {
-                by_tag_alone.push(entity);
-            } else if let Some(entities) = model.verified_by_test(tag) {
-                by_tag_alone.extend_from_slice(entities);
-            } else {
-                decision.stray_tag = true;
+            match model.find(tag) {
+                Some(entity) if model[entity].kind.is_verifiable() => by_tag_alone.push(entity),
+                Some(test) if model[test].kind == Kind::Test => {}
+                _ => decision.stray_tag = true,
             }
         }
         by_tag_alone.retain(|entity| !decision.holds(*entity));
@@ -95,7 +109,10 @@ impl Judge<'_> {
             let mut named = decision.holders().chain(by_tag_alone.iter().copied()).peekable();
             if named.peek().is_none() { self.exclusive_by_default } else { named.any(|id| model[id].is_exclusive()) }
         };
-        let multi_tag = case.tags().len() > 1 && exclusive(&decision);
+        // Several tests of one requirement are no dispute.
+        let is_no_test = |tag: &&crate::Text| model.find(tag).is_none_or(|id| model[id].kind != Kind::Test);
+        let multi_tag =
+            case.tags().len() > 1 && case.tags().iter().filter(is_no_test).count() > 1 && exclusive(&decision);
         let hybrid = model.policy.attribution == Mode::Hybrid;
         let has_other_tag = decision.stray_tag || !by_tag_alone.is_empty();
         let tags_own = hybrid && !(claimed && has_other_tag && exclusive(&decision));
@@ -114,8 +131,15 @@ impl Judge<'_> {
         decision
     }
 
-    /// The first claim of each entity that picks the case, and any later one that may apply where that does not.
-    fn claims_on(&self, case: &Case, claims: ClaimsOn, picked: impl Fn(ClaimId)) -> SmallVec<[Stake; 1]> {
+    /// The claims that pick the case. An entity needs its later ones only where a claim may be met in one
+    /// configuration or on one rig, and not on another.
+    fn claims_on(
+        &self,
+        case: &Case,
+        claims: ClaimsOn,
+        picks: &[ClaimId],
+        picked: impl Fn(ClaimId),
+    ) -> SmallVec<[Stake; 1]> {
         let mut stakes = SmallVec::<[Stake; 1]>::new();
         for path in std::iter::once(&*case.path).chain(Some(case.name()).filter(|name| name.len() < case.path.len())) {
             claims.matching(self.model, path, |claim| {
@@ -123,11 +147,14 @@ impl Judge<'_> {
                 stakes.push(Stake { entity: claim.entity, claim: Some(claim.id) });
             });
         }
-        stakes.sort_unstable_by_key(|stake| stake.claim);
-        let unconditional = |stake: &Stake| stake.claim.is_some_and(|id| self.model.claim(id).group.is_unconditional());
-        stakes.dedup_by(|later, first| {
-            later == first || (later.entity == first.entity && unconditional(first) && unconditional(later))
-        });
+        for &pick in picks {
+            picked(pick);
+            let entities = self.model.beneficiaries(self.model.claim(pick).entity);
+            stakes.extend(entities.map(|entity| Stake { entity, claim: Some(pick) }));
+        }
+        stakes.sort_unstable_by_key(|stake| (stake.entity, stake.claim));
+        let first_will_do = self.model.configurations.is_empty() && !self.model.has_tests();
+        stakes.dedup_by(|later, first| later == first || (first_will_do && later.entity == first.entity));
         stakes
     }
 }

@@ -44,6 +44,8 @@ pub struct Facts {
     pub tags: SmallVec<[Text; 1]>,
     /// Tags that may be anything, as in Cucumber. Those that are ids become `tags` once the model is known.
     pub labels: Box<[Text]>,
+    /// It is a record, and its label is what it gave as its `testCase`.
+    pub names_test: bool,
     pub level: Option<Text>,
     /// The test's source file.
     pub file: Option<Text>,
@@ -228,6 +230,12 @@ impl Case {
         &mut self.results
     }
 
+    /// Drops the results that are not `wanted`. If it says that none is left, the case must be dropped too.
+    pub fn keep_results(&mut self, wanted: impl Fn(&TestResult) -> bool) -> bool {
+        self.results.retain(|result| wanted(result));
+        !self.results.is_empty()
+    }
+
     pub fn worst(&self) -> &TestResult {
         &self.results[0]
     }
@@ -257,6 +265,11 @@ impl Case {
                 None => self.results.push(result),
             }
         }
+        self.put_worst_first();
+    }
+
+    /// The first result also has to say what the test is, for all of them.
+    pub fn put_worst_first(&mut self) {
         if self.results.len() > 1 {
             self.results.sort_by_key(|result| std::cmp::Reverse(result.badness()));
             let (worst, others) = self.results.split_at_mut(1);

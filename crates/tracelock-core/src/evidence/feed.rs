@@ -16,6 +16,8 @@ use crate::{Text, label};
 pub struct Feed {
     pub name: Text,
     pub lane: Option<Text>,
+    /// The id of the configuration that all its results are of.
+    pub configuration: Option<Text>,
     pub max_age: Option<SignedDuration>,
     /// What it skips is run by another feed, whose result then counts in place of the skip.
     pub skips_run_elsewhere: bool,

@@ -1,47 +1,83 @@
-//! Picks the ids out of tags that may be anything, like `@smoke` beside `@REQ-4`.
+//! Ties the names in results to the model: picks the ids out of tags that may be anything, like `@smoke` beside
+//! `@REQ-4`, and spells rigs and configurations as their ids.
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::case::add_new;
 use super::{Case, Facts, Report};
-use crate::model::{Kind, Model};
+use crate::Text;
+use crate::model::{Kind, Model, looks_like_id};
 
 impl Report {
-    /// Turns the labels that are ids into tags. A label is an id if the `model` can credit a case to it, or if it
-    /// is undefined but spelt like such an id, so that a typo is reported. Without a model, its looks decide.
-    pub fn declare_labels(reports: &mut [Self], model: Option<&Model>) {
-        let patterns = OnceLock::new();
-        let is_id = |label: &str| {
-            let Some(model) = model else { return looks_like_id(label) };
-            let kinds = Kind::ALL.iter().filter(|kind| kind.is_verifiable());
-            let patterns = || {
-                patterns.get_or_init(|| kinds.filter_map(|&kind| model.policy.id_regex(kind).ok()).collect::<Vec<_>>())
-            };
-            match model.find(label) {
-                Some(id) => model[id].kind.is_verifiable(),
-                None => {
-                    model.verified_by_test(label).is_some()
-                        || patterns().iter().any(|id| id.is_match(label).unwrap_or(false))
-                }
-            }
+    /// Without a model, a label's looks decide whether it is an id.
+    pub fn settle_names(reports: &mut [Self], model: Option<&Model>) {
+        let names = model.map(|model| Names { model, patterns: OnceLock::new(), test_prefixes: OnceLock::new() });
+        let tag_for = |label: Text| match &names {
+            Some(names) => names.tag_for(label),
+            None => looks_like_id(&label).then_some(label),
+        };
+        let respelt = |name: &Option<Text>, kind| {
+            let (model, name) = (model?, name.as_ref()?);
+            Some(&model[model.resolve(name, &[kind])?].id).filter(|id| *id != name).cloned()
         };
         reports.par_iter_mut().flat_map(|report| &mut report.batches).for_each(|batch| {
             batch.cases.par_chunks_mut(1024).for_each(|cases| {
-                let labelled =
-                    cases.iter_mut().flat_map(Case::results_mut).filter(|result| !result.facts.labels.is_empty());
-                for facts in labelled.map(|result| Arc::make_mut(&mut result.facts)) {
-                    let Facts { labels, tags, .. } = facts;
-                    std::mem::take(labels).into_iter().filter(|label| is_id(label)).for_each(|id| add_new(tags, &[id]));
+                for result in cases.iter_mut().flat_map(Case::results_mut) {
+                    if !result.facts.labels.is_empty() {
+                        let Facts { labels, tags, .. } = Arc::make_mut(&mut result.facts);
+                        std::mem::take(labels).into_iter().filter_map(tag_for).for_each(|id| add_new(tags, &[id]));
+                    }
+                    if let Some(id) = respelt(&result.facts.rig, Kind::Environment) {
+                        Arc::make_mut(&mut result.facts).rig = Some(id);
+                    }
+                    if let Some(id) = respelt(&result.facts.configuration, Kind::Configuration) {
+                        Arc::make_mut(&mut result.facts).configuration = Some(id);
+                    }
                 }
             });
         });
     }
 }
 
-/// Like `REQ-4` or `SYS_BRK-001`: a capital first, and a number after the last dash.
-fn looks_like_id(label: &str) -> bool {
-    label.starts_with(|c: char| c.is_ascii_uppercase())
-        && label.rsplit_once('-').is_some_and(|(_, number)| number.starts_with(|c: char| c.is_ascii_digit()))
+struct Names<'m> {
+    model: &'m Model,
+    patterns: OnceLock<Vec<fancy_regex::Regex>>,
+    test_prefixes: OnceLock<HashSet<&'m str>>,
+}
+
+impl Names<'_> {
+    /// A label is an id if the model can credit a case to it, or if it is undefined but spelt like such an id, so
+    /// that a typo is reported. A requirement that expects tests takes its cases from those alone.
+    fn tag_for(&self, label: Text) -> Option<Text> {
+        let model = self.model;
+        if let Some(test) = model.test_named(&label) {
+            return Some(model[test].id.clone());
+        }
+        let is_id = match model.find(&label) {
+            Some(id) => model[id].kind.is_verifiable() && !model[id].expects_tests,
+            None => self.is_spelt_like_an_id(&label) || model.with_external_reference(&label).len() > 1,
+        };
+        is_id.then_some(label)
+    }
+
+    fn is_spelt_like_an_id(&self, label: &str) -> bool {
+        fn prefix(id: &str) -> Option<&str> {
+            id.split('-').next().filter(|_| looks_like_id(id))
+        }
+        let model = self.model;
+        let patterns = self.patterns.get_or_init(|| {
+            let is_conventional = model.entities().any(|(_, entity)| entity.follows_conventions);
+            let kinds = Kind::JUDGED.iter().filter(|kind| is_conventional && kind.is_verifiable());
+            kinds.filter_map(|&kind| model.policy.id_regex(kind).ok()).collect()
+        });
+        let test_prefixes = self.test_prefixes.get_or_init(|| {
+            let tests = model.entities().filter(|(_, entity)| entity.kind == Kind::Test);
+            tests.filter_map(|(_, test)| prefix(&test.id)).collect()
+        });
+        prefix(label).is_some_and(|prefix| test_prefixes.contains(prefix))
+            || patterns.iter().any(|id| id.is_match(label).unwrap_or(false))
+    }
 }

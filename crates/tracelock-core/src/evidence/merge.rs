@@ -11,7 +11,9 @@ use crate::order::natural;
 impl Evidence {
     /// The order of `reports` does not matter. Their targets must be canonical labels.
     pub fn new(mut reports: Vec<Report>) -> Self {
-        reports.par_sort_by(|a, b| natural(&a.file.path, &b.file.path));
+        // Of two equal results the first stays, so the most recent must be that one.
+        let age = |report: &Report| report.file.stored.as_ref().map(|stored| std::cmp::Reverse(stored.ingested_at));
+        reports.par_sort_by(|a, b| age(a).cmp(&age(b)).then_with(|| natural(&a.file.path, &b.file.path)));
         reports.par_iter_mut().enumerate().for_each(|(index, report)| {
             let cases = report.batches.iter_mut().flat_map(|batch| batch.cases.iter_mut().chain(&mut batch.scoped));
             cases.flat_map(Case::results_mut).for_each(|result| result.report = ReportId(index as u32));

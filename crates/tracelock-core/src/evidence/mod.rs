@@ -15,7 +15,7 @@ pub use feed::{Feed, FeedProblem};
 use foldhash::HashMap;
 use rayon::prelude::*;
 pub use record::{Artefact, Limit, Measurement, Provenance};
-pub use report::{Batch, INCOMPLETE, Report, ReportFile, Slot, UNREADABLE};
+pub use report::{Batch, INCOMPLETE, Report, ReportFile, Slot, Stored, UNREADABLE};
 pub use retries::follow_renamed_files;
 
 use crate::order::natural;
@@ -129,6 +129,11 @@ impl Evidence {
 
     pub fn file_count(&self) -> usize {
         self.files.iter().filter(|file| !file.is_about_others).count()
+    }
+
+    /// The reports that come from the results store.
+    pub fn stored(&self) -> impl Iterator<Item = (ReportId, &Stored)> {
+        (0..).map(ReportId).zip(&self.files).filter_map(|(id, file)| Some((id, file.stored.as_ref()?)))
     }
 
     pub fn case_count(&self) -> usize {

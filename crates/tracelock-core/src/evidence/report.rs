@@ -1,20 +1,37 @@
 //! What a reader makes of one result file.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 
 use super::Case;
 use crate::Text;
+use crate::model::Fingerprint;
 
 /// The path of the target-scope error that stands for a file that could not be read.
 pub const UNREADABLE: &str = "<unreadable>";
 /// The path of the target-scope error that says that a run broke off.
 pub const INCOMPLETE: &str = "<incomplete>";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Report {
     pub file: ReportFile,
     /// At most one per target.
     pub batches: Vec<Batch>,
+}
+
+impl Report {
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.batches.iter().flat_map(|batch| &batch.cases)
+    }
+
+    /// Each pair of configuration and rig that its results name; never none.
+    pub fn settings(&self) -> Vec<[Option<Text>; 2]> {
+        let results = self.cases().flat_map(Case::results);
+        let settings: BTreeSet<_> = results.map(|result| [&result.facts.configuration, &result.facts.rig]).collect();
+        let none = settings.is_empty().then_some([None, None]);
+        settings.into_iter().map(|setting| setting.map(Option::clone)).chain(none).collect()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +40,11 @@ pub struct ReportFile {
     pub slot: Slot,
     /// When the tests ran: the earlier of the time in the file and the time of the file.
     pub date: Option<Timestamp>,
+    /// The earliest time in the file itself.
+    pub stated_date: Option<Timestamp>,
+    /// The name of its format; empty if it has none.
+    pub format: &'static str,
+    pub stored: Option<Stored>,
     /// The name of the feed that it belongs to.
     pub feed: Option<Text>,
     /// It holds no results of its own, but what Bazel says about others.
@@ -33,6 +55,16 @@ pub struct ReportFile {
     pub expired: bool,
     /// What the reader passed over in the file.
     pub remarks: Vec<String>,
+}
+
+/// What the results store knows about a report.
+#[derive(Clone, Debug, Default)]
+pub struct Stored {
+    pub ingested_at: Timestamp,
+    /// The hash of the file's bytes.
+    pub digest: String,
+    /// The tests and entities that its results were for, with their texts at the time.
+    pub texts: Vec<(Text, Fingerprint)>,
 }
 
 /// Which execution of a test job a file belongs to.
@@ -52,7 +84,7 @@ pub struct Slot {
 }
 
 /// The results of one target in one file.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Batch {
     pub target: Text,
     /// In natural order, each path once.

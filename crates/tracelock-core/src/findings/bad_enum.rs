@@ -1,12 +1,13 @@
 use super::{Finding};
-use crate::model::{Model, Kind, Field, MITIGATION_TYPES};
+use crate::model::{Model, Kind, Field, ARGUMENT_TYPES, GOAL_TYPES, MITIGATION_TYPES};
 use crate::suggest::{one_of};
 use crate::{Text};
 
 rule! {
     /// ## What it does
     /// Reports a severity or likelihood that is not on the project's scale, and a mitigation `type` other than
-    /// `inherent`, `protective` or `information`.
+    /// `inherent`, `protective` or `information`. A goal is `safety` or `security`, and an argument a `claim`,
+    /// `strategy` or `solution`.
     ///
     /// ## Why it matters
     /// A risk off the scale has no score and would never count as high.
@@ -17,6 +18,9 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
+    for (kind, allowed) in [(Kind::Goal, GOAL_TYPES), (Kind::Argument, ARGUMENT_TYPES)] {
+        found.extend(super::values_outside(&RULE, model, &[kind], Field::Type, allowed, "type"));
+    }
     let types: Vec<Text> = MITIGATION_TYPES.iter().map(|&name| name.into()).collect();
     for (_, entity) in model.conventional(Kind::Risk).chain(model.conventional(Kind::Mitigation)) {
         for (field, text) in &entity.fields {

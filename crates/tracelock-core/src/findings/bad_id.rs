@@ -3,18 +3,19 @@ use crate::model::{Model, Kind};
 
 rule! {
     /// ## What it does
-    /// Reports an id that does not match `config.id_pattern` with the prefix of its kind.
+    /// Reports an id that does not match `config.id_pattern` with the prefix of its kind. In Markdown, the id of a
+    /// requirement or test case must be like `REQ-AREA-001` or `TC-AREA-001`.
     ///
     /// ## Why it matters
     /// Ids end up in tests, locks and reports, where a slip is costly to take back.
     ///
     /// ## Example
     /// A requirement `R-1` under the default `REQ-<number>`. Rename it, or set `config.prefixes: {requirement: R}`.
-    "bad-id", Shape, Fixed(Error), model: check
+    "bad-id" ["E006"], Shape, Fixed(Error), model: check
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-    for &kind in Kind::ALL {
+    for &kind in Kind::JUDGED {
         let mut entities = model.conventional(kind).peekable();
         let Some(Ok(regex)) = entities.peek().map(|_| model.policy.id_regex(kind)) else { continue };
         let pattern = model.policy.id_pattern.replace("{prefix}", &model.policy.prefixes[kind as usize]);

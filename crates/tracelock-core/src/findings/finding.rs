@@ -2,12 +2,13 @@ use crate::attribute::{Attribution, Decided};
 use crate::lock::{Lock, LockCommand, LockEntry};
 use crate::model::{Entity, Model};
 use crate::source::{Place, Span};
-use crate::{Text, key, named_enum};
+use crate::{Assessment, Text, key, named_enum};
 
 named_enum! {
     pub enum Severity {
         Error = "error",
         Warning = "warning",
+Info = "info",
     }
 }
 
@@ -20,6 +21,7 @@ named_enum! {
         Claims = "claims",
         Lock = "lock",
         Evidence = "evidence",
+Results = "results",
     }
 }
 
@@ -37,19 +39,25 @@ type Found = Vec<Finding>;
 #[derive(Debug)]
 pub struct Checks {
     pub(crate) model: Option<fn(&Model, &mut Found)>,
+    /// Tells what is weak in a model, where the gate goes by the verdicts. It is for `validate`.
+    pub(crate) advice: Option<fn(&Model, &mut Found)>,
     pub(crate) lock: Option<fn(&Model, &Lock, &LockCommand, &mut Found)>,
     pub(crate) evidence: Option<fn(&Attribution, &mut Found)>,
+    /// Tells in `validate` what other commands show as verdicts.
+    pub(crate) results: Option<fn(&Assessment, &mut Found)>,
 }
 
 impl Checks {
-    pub(crate) const NONE: Self = Self { model: None, lock: None, evidence: None };
+    pub(crate) const NONE: Self = Self { model: None, advice: None, lock: None, evidence: None, results: None };
 }
 
 #[derive(Debug)]
 pub struct Rule {
     pub name: &'static str,
     /// The code that another tool has for the same finding.
-    pub alias: Option<&'static str>,
+    pub(crate) alias: Option<&'static str>,
+    /// The codes that another tool has for some of its findings.
+    pub(crate) partial_aliases: &'static [&'static str],
     pub family: Family,
     pub setting: Setting,
     pub(crate) doc: &'static str,
@@ -63,6 +71,10 @@ impl PartialEq for Rule {
 }
 
 impl Rule {
+    pub fn aliases(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
+        self.alias.into_iter().chain(self.partial_aliases.iter().copied())
+    }
+
     pub fn default_severity(&self) -> Option<Severity> {
         match self.setting {
             Setting::Fixed(severity) | Setting::Default(severity) => Some(severity),
@@ -90,12 +102,15 @@ impl Rule {
             Setting::OffByDefault => "Off, unless `config.rules` turns it on.".into(),
         };
         let body: Vec<_> = self.doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
-        format!("# {}\n\n{standing}\n\n{}\n", self.name, body.join("\n"))
+        let aliases = Some(crate::text::listed(self.aliases())).filter(|aliases| !aliases.is_empty());
+        let aliases = aliases.map(|aliases| format!(" Also known as {aliases}.")).unwrap_or_default();
+        format!("# {}\n\n{standing}{aliases}\n\n{}\n", self.name, body.join("\n"))
     }
 
     pub fn raise(&'static self, message: impl Into<String>, fix: impl Into<String>) -> Finding {
         Finding {
             rule: self,
+            alias: self.alias,
             severity: self.default_severity().unwrap_or(Severity::Warning),
             message: message.into(),
             fix: fix.into(),
@@ -112,6 +127,7 @@ impl Rule {
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: &'static Rule,
+    pub alias: Option<&'static str>,
     pub severity: Severity,
     pub message: String,
     pub fix: String,
@@ -128,6 +144,22 @@ impl Finding {
         self.severity == Severity::Error
     }
 
+    /// Whether `code` is its name or its alias.
+    pub fn is(&self, code: &str) -> bool {
+        self.rule.name == code || self.alias == Some(code)
+    }
+
+    pub fn known_as(self, alias: impl Into<Option<&'static str>>) -> Self {
+        let alias = alias.into();
+        debug_assert!(alias.is_none_or(|alias| self.rule.aliases().any(|known| known == alias)), "{alias:?}");
+        Self { alias: alias.or(self.alias), ..self }
+    }
+
+    /// As [`Self::known_as`], unless the native format's conventions bind `entity`: the other tool has no such entity.
+    pub(crate) fn known_for(self, entity: &Entity, alias: impl Into<Option<&'static str>>) -> Self {
+        self.known_as(alias.into().filter(|_| !entity.follows_conventions))
+    }
+
     pub fn at(self, place: impl Into<Option<Place>>) -> Self {
         Self { place: place.into(), ..self }
     }
@@ -137,7 +169,7 @@ impl Finding {
         self
     }
 
-    pub(crate) fn on(self, model: &Model, entity: &Entity, span: Span) -> Self {
+    pub fn on(self, model: &Model, entity: &Entity, span: Span) -> Self {
         self.at(model.place(span)).about(&entity.id)
     }
 

@@ -27,7 +27,7 @@ fn check(model: &Model, lock: &Lock, command: &LockCommand, found: &mut Vec<Find
     let targets = lock.content.targets.par_iter().filter(|_| model.policy.attribution == Mode::Model);
     found.par_extend(targets.flat_map_iter(|target| {
         let claims = model.claim_index().on(&target.label);
-        let unclaimed = target.entries.iter().filter(move |entry| model.claimants_of_locked(claims, &entry.path).is_empty());
+        let unclaimed = target.entries.iter().filter(move |entry| model.claimants_of_locked(claims, &entry.path).is_empty() && !may_be_a_scenario(model, entry));
         unclaimed.map(|entry| raise(lock, command, &target.label, entry, "no claim matches it"))
     }));
 }
@@ -40,7 +40,7 @@ fn check_in_use(attribution: &Attribution, found: &mut Vec<Finding>) {
         if model.claimants_of_locked(model.claim_index().on(target), &entry.path).contains(&entity) {
             continue;
         }
-        if model.policy.attribution == Mode::Model {
+        if model.policy.attribution == Mode::Model && !may_be_a_scenario(model, entry) {
             found.push(raise(lock, command, target, entry, "its owner's claims do not match it"));
         } else if crate::label::is_pseudo(target)
             && attribution.evidence.target(target).is_none()
@@ -55,6 +55,11 @@ fn check_in_use(attribution: &Attribution, found: &mut Vec<Finding>) {
         let fix = format!("if that is intended, run {}", command.relock(&[]));
         found.push(RULE.raise(message, fix).at(lock.source.place(text.offset)).about(&text.id));
     }
+}
+
+/// A test holds the cases that are tagged with it, which their paths do not show.
+fn may_be_a_scenario(model: &Model, entry: &LockEntry) -> bool {
+    entry.owners.iter().filter_map(|owner| model.find(owner)).any(|id| model.claim_holders(id).nth(1).is_some())
 }
 
 fn raise(lock: &Lock, command: &LockCommand, target: &str, entry: &LockEntry, why: &str) -> Finding {

@@ -11,7 +11,7 @@ rule! {
     ///
     /// ## Example
     /// REQ-1 refines REQ-2, and REQ-2 refines REQ-1. Remove one of the links.
-    "refines-cycle", References, Fixed(Error), model: check
+    "refines-cycle" ["E017"], References, Fixed(Error), model: check
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
@@ -37,7 +37,7 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
             if let Some(start) = next.and_then(|parent| depth[parent.index()]) {
                 let circle = listed(path[start..].iter().map(|(id, _)| &model[*id].id));
                 let message = format!("these requirements refine one another in a circle: {circle}");
-                found.push(RULE.raise(message, "remove one of the `refines` links").on(model, &model[id], link.span));
+                found.push(RULE.raise(message, "remove one of the links").on(model, &model[id], link.span).known_for(&model[id], "E017"));
             }
         }
     }

@@ -1,6 +1,3 @@
-use super::{Finding};
-use crate::model::{Model};
-
 rule! {
     /// ## What it does
     /// Reports a model file that cannot be read as a model: bad YAML, a repeated key, a value of the wrong form, an
@@ -13,14 +10,5 @@ rule! {
     /// ## Example
     /// `requirements: REQ-1` where a list of mappings is expected. The message names the place and the form that fits
     /// there.
-    "shape", Shape, Fixed(Error), model: duplicate_ids
-}
-
-fn duplicate_ids(model: &Model, found: &mut Vec<Finding>) {
-    for later in &model.duplicates {
-        let first = model.find(&later.id).and_then(|id| model.place(model[id].span));
-        let first = first.map(|place| format!(" at {place}")).unwrap_or_default();
-        let message = format!("the id {} is already used{first}", later.id);
-        found.push(RULE.raise(message, "give each entity an id of its own").on(model, later, later.span));
-    }
+    "shape" ["E002"], Shape, Fixed(Error)
 }

@@ -24,7 +24,7 @@ fn digits(id: &str) -> Vec<u8> {
 
 fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     let model = attribution.model;
-    let is_unknown = |tag: &&Text| model.find(tag).is_none() && model.verified_by_test(tag).is_none();
+    let is_unknown = |tag: &&Text| model.find(tag).is_none();
     for target in attribution.evidence.targets() {
         let Some((report, tags)) = &target.suite_tags else { continue };
         for tag in tags.iter().filter(is_unknown) {
@@ -36,7 +36,7 @@ fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     let mut fixes: foldhash::HashMap<&str, String> = foldhash::HashMap::default();
     for decided in attribution.cases_where(|decision| decision.stray_tag) {
         for tag in decided.case.tags().iter().filter(is_unknown) {
-            let fix = fixes.entry(tag).or_insert_with(|| match model.similar_id(tag, Kind::is_verifiable).filter(|id| digits(id) == digits(tag)) {
+            let fix = fixes.entry(tag).or_insert_with(|| match model.similar_id(tag, |kind| kind.is_verifiable() || kind == Kind::Test).filter(|id| digits(id) == digits(tag)) {
                 Some(similar) => format!("did you mean {similar}? If not, define {tag} in the model"),
                 None => format!("correct the tag, or define {tag} in the model"),
             });

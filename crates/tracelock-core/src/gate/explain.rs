@@ -3,9 +3,10 @@
 use super::{Gate, Shortfall, ShortfallKind, Subject};
 use crate::evidence::{Case, CaseId};
 use crate::findings::Finding;
-use crate::gaps::{IN_DOUBT, mixed_builds};
+use crate::gaps::{IN_DOUBT, NOWHERE, mixed_builds};
 use crate::members::{Member, Via};
 use crate::model::EntityId;
+use crate::selector::Matcher;
 use crate::source::Place;
 use crate::text::{first_line, listed};
 use crate::{Text, key};
@@ -23,8 +24,12 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    fn new(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
+    pub(super) fn new(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
         Self { cause: cause.into(), next_step: next_step.into(), ..Self::default() }
+    }
+
+    fn with(self, remark: String) -> Self {
+        Self { cause: self.cause + &remark, ..self }
     }
 }
 
@@ -43,6 +48,15 @@ impl Gate<'_> {
                 "no case of the lane is in the evidence",
                 "check the lane's name and targets, and pass its results with --evidence",
             ),
+            Subject::Project if shortfall.kind == ShortfallKind::Plan => Explanation::new(
+                "the plan has no member, so a pass would prove nothing",
+                "name tests in it, or correct its selection",
+            ),
+            Subject::Test(test, outcome) => Explanation {
+                entities: vec![model[*test].id.clone()],
+                place: model.place(model[*test].span),
+                ..self.explain_plan_member(*test, *outcome)
+            },
             Subject::Project => Explanation::new(
                 "no requirement is in scope, so a pass would prove nothing",
                 "check --model, or set a requirement's status to approved",
@@ -50,13 +64,13 @@ impl Gate<'_> {
             Subject::Entity(id) => Explanation {
                 entities: vec![model[*id].id.clone()],
                 place: model.place(model[*id].span),
-                ..self.explain_entity(shortfall.kind, *id)
+                ..self.explain_entity(shortfall.kind, *id).with(self.assessment.where_worst(*id))
             },
             Subject::Member(id, member) => Explanation {
                 entities: vec![model[*id].id.clone()],
                 case: Some(member.describe(model)),
                 place: self.place_of(*id, member),
-                ..self.explain_member(shortfall.kind, member)
+                ..self.explain_member(shortfall.kind, *id, member).with(self.assessment.where_worst(*id))
             },
             Subject::Case(id) => {
                 let result = self.assessment.evidence[*id].worst();
@@ -111,6 +125,16 @@ impl Gate<'_> {
                 "a case could vanish from this set unnoticed",
                 format!("{}; or pass --no-lock", assessment.attribution.options.lock_command.first_lock()),
             ),
+            _ if assessment.is_nowhere(id) => Explanation::new(
+                NOWHERE,
+                "add a configuration that has it, make it a draft, or gate one configuration with --config",
+            ),
+            _ if model.children(id).is_empty() && (model[id].expects_tests || model.tests_of(id).next().is_some()) => {
+                Explanation::new(
+                    "no test counts for it",
+                    format!("add a test case that verifies {name}; drafts and retired ones do not count"),
+                )
+            }
             _ if model.children(id).is_empty() => Explanation::new(
                 "no test counts for it",
                 match model.policy.attribution {
@@ -125,7 +149,7 @@ impl Gate<'_> {
         }
     }
 
-    fn explain_member(&self, kind: ShortfallKind, member: &Member) -> Explanation {
+    fn explain_member(&self, kind: ShortfallKind, id: EntityId, member: &Member) -> Explanation {
         let assessment = self.assessment;
         let command = &assessment.attribution.options.lock_command;
         let said = member.result.map_or("", |result| first_line(result.message(), MESSAGE_LENGTH));
@@ -134,6 +158,38 @@ impl Gate<'_> {
                 format!("the run of {} went wrong, so it proves nothing", member.target),
                 "mend that run and repeat it",
             ),
+            ShortfallKind::Missing | ShortfallKind::NotRun if member.test.is_some() || member.rig.is_some() => {
+                let model = assessment.model;
+                let unfit = member.rig.and_then(|rig| model[model.find(rig)?].unfitness());
+                let next_step = match member.claim.map(|claim| model.claim(claim).matcher) {
+                    _ if unfit.is_some() => "calibrate the rig or name another, and run the test there",
+                    _ if member.rig.is_some() => "run it on that rig, and record the rig with its results",
+                    Some(Matcher::Suffix(_)) => {
+                        "run it and ingest or pass its results; `tracelock cases` shows the names in them"
+                    }
+                    Some(Matcher::Scenario(_)) => {
+                        "record a result under the scenario's title, or one for the whole test case"
+                    }
+                    _ => "record a result for it",
+                };
+                let cause = unfit
+                    .map_or("no result is for it".into(), |why| format!("the rig {why}, so its results do not count"));
+                Explanation::new(cause, next_step)
+            }
+            ShortfallKind::NotRun if assessment.evidence.target(member.target).is_some() => Explanation::new(
+                "it has no result that counts here",
+                "run it in each configuration, on a rig that is fit for use",
+            ),
+            ShortfallKind::Stale if member.reworded => {
+                let results = member.case.into_iter().flat_map(|case| assessment.evidence[case].results());
+                let holder = member.test.unwrap_or(id);
+                let changed = results.flat_map(|result| assessment.attribution.changed_since(result.report, holder));
+                let cause = format!(
+                    "it was stored under another text of {}",
+                    listed(assessment.attribution.ids(changed.take(1)))
+                );
+                Explanation::new(cause, "run it again and ingest the results")
+            }
             ShortfallKind::Missing => {
                 let (cause, similar) = assessment.missing_case(member);
                 let gone = member.describe(assessment.model);
@@ -163,6 +219,16 @@ impl Gate<'_> {
                     member.stamps.iter().filter(|stamp| crate::members::is_stale(std::slice::from_ref(stamp), current));
                 let stamps = listed(stale.map(|(key, value)| format!("{key}={value}")));
                 match stamps.as_str() {
+                    "" if member.result.is_some_and(|result| {
+                        !assessment.evidence[result.report].expired
+                            && assessment.evidence[result.report].stored.is_some()
+                    }) =>
+                    {
+                        Explanation::new(
+                            "it is stored without the stamp of the current build",
+                            "run it on the current build, and ingest it with --build-commit",
+                        )
+                    }
                     "" => Explanation::new("its pass is older than its feed's `max_age`", "run it again"),
                     _ => {
                         Explanation::new(format!("it passed on another build: {stamps}"), "run it on the current build")

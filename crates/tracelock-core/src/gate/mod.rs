@@ -1,6 +1,7 @@
 //! The release decision: is everything in scope proven, and if not, what is in the way?
 
 mod explain;
+mod lens;
 
 pub use explain::Explanation;
 use rayon::prelude::*;
@@ -10,9 +11,10 @@ use crate::evidence::{Case, CaseId, Feed, FeedProblem, Target};
 use crate::findings::{Family, Finding, Severity, unknown_id};
 use crate::gaps::GapKind;
 use crate::members::{Member, State};
-use crate::model::{EntityId, Kind};
+use crate::model::{EntityId, Kind, Relation};
 use crate::policy::{Consistency, Flaky};
 use crate::verdict::{self, Verdict};
+use crate::views::outcome::Outcome;
 use crate::{Assessment, named_enum};
 
 named_enum! {
@@ -42,7 +44,7 @@ named_enum! {
         Unverified = "unverified",
         /// The set is not locked, and results that could have belonged to it were lost.
         InDoubt = "in-doubt",
-        /// A pass is stamped with another build than `--current-build`, or is older than its feed's `max_age`.
+        /// A pass is of another build than `--current-build`, is past its `max_age`, or was stored under other text.
         Stale = "stale",
         /// A member passed only after it had failed.
         Flaky = "flaky",
@@ -52,6 +54,8 @@ named_enum! {
         UnderVerified = "under-verified",
         /// The requirement waits for the requirements that refine it.
         HeldBack = "held-back",
+        /// The plan has no member, or one of its members has not passed.
+        Plan = "plan",
         /// A high risk has no control that is in scope.
         UncontrolledRisk = "uncontrolled-risk",
         /// A tag names an id that the model does not define.
@@ -90,6 +94,8 @@ enum Subject<'a> {
     Entity(EntityId),
     Member(EntityId, Box<Member<'a>>),
     Case(CaseId),
+    /// A member of the plan.
+    Test(EntityId, Outcome),
     Quarantine(CaseId, Quarantine),
     /// A target-scope result.
     Run(&'a Case),
@@ -120,7 +126,7 @@ impl<'a> Gate<'a> {
         let model = assessment.model;
         let mut gate = Self { on_course: on_course(assessment), ..Self::empty(assessment) };
         let mut short = Vec::new();
-        for (id, entity) in model.entities() {
+        for (id, entity) in model.shown() {
             let is_requirement = entity.kind == Kind::Requirement;
             let proven = match is_requirement {
                 true => assessment.verdict(id) == Verdict::Verified,
@@ -140,6 +146,7 @@ impl<'a> Gate<'a> {
         }
         gate.shortfalls = short.into_par_iter().flat_map_iter(|id| gate.shortfalls_of(id)).collect();
         gate.check_scope();
+        gate.check_plan();
         gate.check_evidence();
         gate.check_findings();
         for id in assessment.unpinned().filter(|_| demands_lock) {
@@ -226,7 +233,13 @@ impl<'a> Gate<'a> {
     fn check_scope(&mut self) {
         let assessment = self.assessment;
         let model = assessment.model;
-        if self.in_scope == 0 {
+        // A plan may consist of tests that verify components alone.
+        if self.in_scope == 0
+            && model
+                .lens
+                .plan
+                .is_none_or(|plan| model[plan].has_link(Relation::Demonstrates) || !self.out_of_scope.is_empty())
+        {
             self.add(ShortfallKind::NothingInScope, Subject::Project);
         }
         let lane = &assessment.attribution.options.lane;
@@ -234,7 +247,8 @@ impl<'a> Gate<'a> {
         if lane.is_set() && !assessment.evidence.cases().any(|(_, case)| in_lane(assessment.evidence.label(case))) {
             self.add(ShortfallKind::EmptyLane, Subject::Project);
         }
-        for feed in assessment.evidence.feeds.iter().filter(|feed| !lane.excludes(feed)) {
+        let is_due = |feed: &&Feed| !lane.excludes(feed) && assessment.is_in_view(feed.configuration.as_deref());
+        for feed in assessment.evidence.feeds.iter().filter(is_due) {
             feed.problems.iter().for_each(|problem| self.add(ShortfallKind::Supply, Subject::Feed(feed, problem)));
         }
         for target in
@@ -264,7 +278,9 @@ impl<'a> Gate<'a> {
         for (decided, code) in assessment.attribution.quarantined() {
             self.add(ShortfallKind::Quarantined, Subject::Quarantine(decided.id, code));
         }
-        let failing = assessment.evidence.par_cases().filter(|(_, case)| case.status().is_failure());
+        let excused = lens::excused_failures(assessment);
+        let failing =
+            assessment.evidence.par_cases().filter(|(id, case)| case.status().is_failure() && !excused.contains(id));
         self.shortfalls
             .par_extend(failing.map(|(id, _)| Shortfall { kind: ShortfallKind::Failed, subject: Subject::Case(id) }));
     }
@@ -275,7 +291,7 @@ impl<'a> Gate<'a> {
                 _ if *issue.rule == unknown_id::RULE => ShortfallKind::UnknownId,
                 _ if issue.rule.family == Family::Lock => ShortfallKind::LockDrift,
                 Severity::Error => ShortfallKind::Finding,
-                Severity::Warning => continue,
+                Severity::Warning | Severity::Info => continue,
             };
             self.add(kind, Subject::Finding(issue));
         }
@@ -298,7 +314,7 @@ fn on_course(assessment: &Assessment) -> Vec<bool> {
     let in_lane_run = assessment.attribution.options.lane.is_set();
     let mut on_course = vec![true; model.len()];
     for view in &assessment.views {
-        let present = |id: EntityId| model[id].presence.includes(view.configuration);
+        let present = |id: EntityId| model.is_present(id, view.configuration);
         let counts = |id: EntityId| present(id) && model[id].is_in_scope();
         let hoped: Vec<_> = (model.par_entities())
             .map(|(id, entity)| {
@@ -319,7 +335,7 @@ fn on_course(assessment: &Assessment) -> Vec<bool> {
             };
         }
     }
-    let nowhere = |id: EntityId| !assessment.views.iter().any(|view| model[id].presence.includes(view.configuration));
-    model.entities().filter(|(id, _)| nowhere(*id)).for_each(|(id, _)| on_course[id.index()] = false);
+    let nowhere = model.of_kind(Kind::Requirement).filter(|(id, _)| assessment.is_nowhere(*id));
+    nowhere.for_each(|(id, _)| on_course[id.index()] = false);
     on_course
 }

@@ -58,6 +58,16 @@ impl ClaimIndex {
 pub struct ClaimsOn<'a>([Option<&'a ClaimSet>; 2]);
 
 impl<'a> ClaimsOn<'a> {
+    /// The claims that name the target.
+    pub fn targeted(self) -> Self {
+        Self([self.0[0], None])
+    }
+
+    /// The claims of tests, which name no target.
+    pub fn untargeted(self) -> Self {
+        Self([None, self.0[1]])
+    }
+
     /// Calls `found` with each claim that matches `path`.
     pub fn matching(self, model: &'a Model, path: &str, mut found: impl FnMut(Claim<'a>)) {
         for set in self.0.into_iter().flatten() {
@@ -105,6 +115,8 @@ impl ClaimSet {
                 Matcher::Suffix(name) => suffixes.push((hash(suffix::leaf(name)), id)),
                 Matcher::Pattern(pattern) => patterns.push((&**pattern, id)),
                 Matcher::Whole => whole.push(id),
+                // Found through the tag of a case, not through its path.
+                Matcher::Scenario(_) | Matcher::Tagged => {}
             }
         }
         literals.sort_unstable();
@@ -142,6 +154,7 @@ impl ClaimSet {
                 }
                 Matcher::Pattern(pattern) => compare(&mut self.patterns.overlapping(pattern).chain(whole)),
                 Matcher::Whole => compare(&mut { whole }),
+                Matcher::Scenario(_) | Matcher::Tagged => {}
             }
         }
         pairs.sort_by_key(|pair| (pair.later.id, pair.earlier.id));

@@ -2,39 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::{ClaimGroup, EntityId, Presence};
+use super::{ClaimGroup, EntityId, Kind, Link, Presence, Relation};
 use crate::policy::Sharing;
 use crate::source::{Located, Span};
 use crate::{Text, named_enum};
 
 named_enum! {
-    pub enum Kind {
-        Need = "user_need",
-        Requirement = "requirement",
-        Risk = "risk",
-        Mitigation = "mitigation",
-        TestMethod = "test_method",
-    }
-}
-
-impl Kind {
-    /// Whether cases can count for an entity of this kind.
-    pub fn is_verifiable(self) -> bool {
-        matches!(self, Self::Need | Self::Requirement | Self::Mitigation)
-    }
-
-    /// The name of the list that holds this kind, in a model and in a report.
-    pub fn section(self) -> &'static str {
-        ["user_needs", "requirements", "risks", "mitigations", "test_methods"][self as usize]
-    }
-
-    pub fn noun(self) -> &'static str {
-        ["user need", "requirement", "risk", "mitigation", "test method"][self as usize]
-    }
-}
-
-named_enum! {
-    /// A field that holds one piece of text.
+    /// A field that holds text. One that holds a list is repeated for each item.
     pub enum Field {
         Title = "title",
         Description = "description",
@@ -54,6 +28,43 @@ named_enum! {
         Type = "type",
         Level = "level",
         Procedure = "procedure",
+        /// What follows the normative text, such as a rationale or notes on the design.
+        Details = "details",
+        QualifiedName = "qualified_name",
+        ExtRef = "ext_ref",
+        AppliesWhen = "applies_when",
+        Order = "display_order",
+        Sil = "sil",
+        Asil = "asil",
+        Pl = "pl",
+        Cal = "cal",
+        Domain = "domain",
+        VerificationMethod = "verification_method",
+        Wcet = "wcet",
+        Scenario = "scenarios",
+        SourceFile = "source_file",
+        SecurityMethod = "security_method",
+        Scope = "scope",
+        SelectLevel = "selection.levels",
+        SelectTag = "selection.tags",
+        SelectDomain = "selection.domains",
+        Capability = "capabilities",
+        NeededCapability = "requires_capabilities",
+        Calibration = "calibration",
+        CalibrationDue = "calibration_due",
+        FeatureModel = "feature_model",
+        /// Why a component needs no test.
+        Exemption = "test_exempt",
+    }
+}
+
+impl Field {
+    pub fn is_list(self) -> bool {
+        use Field::*;
+        matches!(
+            self,
+            ExtRef | AppliesWhen | Scenario | SelectLevel | SelectTag | SelectDomain | Capability | NeededCapability
+        )
     }
 }
 
@@ -67,38 +78,13 @@ named_enum! {
     }
 }
 
+/// The statuses of a requirement that [expects tests](Entity::expects_tests).
+pub const TESTED_STATUSES: &[&str] = &["draft", "review", "approved", "implemented", "verified"];
+pub const SILS: &[&str] = &["1", "2", "3", "4"];
+pub const ASILS: &[&str] = &["A", "B", "C", "D"];
+pub const GOAL_TYPES: &[&str] = &["safety", "security"];
+pub const ARGUMENT_TYPES: &[&str] = &["claim", "strategy", "solution"];
 pub const MITIGATION_TYPES: &[&str] = &["inherent", "protective", "information"];
-
-named_enum! {
-    pub enum Relation {
-        Satisfies = "satisfies",
-        Refines = "refines",
-        Mitigates = "mitigates",
-        MitigatedBy = "mitigated_by",
-        ImplementedBy = "implemented_by",
-    }
-}
-
-impl Relation {
-    /// The kind of entity that a link of this relation must name.
-    pub fn points_to(self) -> Kind {
-        match self {
-            Self::Satisfies => Kind::Need,
-            Self::Refines | Self::ImplementedBy => Kind::Requirement,
-            Self::Mitigates => Kind::Risk,
-            Self::MitigatedBy => Kind::Mitigation,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Link {
-    pub relation: Relation,
-    pub to: Text,
-    pub span: Span,
-    /// Set by the model, if `to` is another entity of the right kind.
-    pub resolved: Option<EntityId>,
-}
 
 named_enum! {
     pub enum NoteKind {
@@ -137,6 +123,8 @@ pub struct Entity {
     pub demands_default_level: bool,
     /// Whether the native format's conventions (id patterns, statuses, coverage rules) bind the entity.
     pub follows_conventions: bool,
+    /// Its format verifies requirements through test cases alone, so without one it is known to have no test.
+    pub expects_tests: bool,
 }
 
 impl Entity {
@@ -153,9 +141,10 @@ impl Entity {
             notes: Vec::new(),
             custom: Vec::new(),
             presence: Presence::default(),
-            sharing: Sharing::Exclusive,
+            sharing: if kind.is_judged() { Sharing::Exclusive } else { Sharing::Shared },
             demands_default_level: kind == Kind::Requirement,
-            follows_conventions: true,
+            follows_conventions: kind.is_judged(),
+            expects_tests: false,
         }
     }
 
@@ -167,8 +156,31 @@ impl Entity {
         self.field(field).map(|text| text.value.as_str())
     }
 
+    /// Each item of a field that holds a list.
+    pub fn items(&self, field: Field) -> impl Iterator<Item = &Located<Text>> + Clone {
+        self.fields.iter().filter(move |(name, _)| *name == field).map(|(_, value)| value)
+    }
+
+    pub fn texts(&self, field: Field) -> impl Iterator<Item = &str> + Clone {
+        self.items(field).map(|text| text.value.as_str())
+    }
+
+    /// What its model calls it, such as `PartDef`, or else its kind.
+    pub fn type_name(&self) -> &str {
+        let written = self.text(Field::Type).filter(|_| matches!(self.kind, Kind::Component | Kind::Other));
+        written.unwrap_or(self.kind.noun())
+    }
+
+    pub fn has_status(&self, statuses: &[&str]) -> bool {
+        self.text(Field::Status).is_some_and(|status| statuses.contains(&status))
+    }
+
     pub fn title(&self) -> &str {
         self.text(Field::Title).unwrap_or_default()
+    }
+
+    pub fn link(&mut self, relation: Relation, names: impl IntoIterator<Item = Located<Text>>) {
+        self.links.extend(names.into_iter().map(|to| Link::new(relation, to.value, to.span)));
     }
 
     pub fn links(&self, relation: Relation) -> impl Iterator<Item = &Link> + Clone {
@@ -178,6 +190,14 @@ impl Entity {
     /// The entities that the links of `relation` lead to.
     pub fn linked(&self, relation: Relation) -> impl Iterator<Item = EntityId> + Clone {
         self.links(relation).filter_map(|link| link.resolved)
+    }
+
+    /// `REQ-2 is derived from REQ-1` or, for an entity of the native format, by the key that it has there.
+    pub fn describe_link(&self, link: &Link) -> String {
+        match self.follows_conventions {
+            true => format!("{} names {} in `{}`", self.id, link.to, link.relation),
+            false => format!("{} {} {}", self.id, link.relation.meaning(), link.to),
+        }
     }
 
     pub fn has_link(&self, relation: Relation) -> bool {

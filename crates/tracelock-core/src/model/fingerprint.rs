@@ -7,7 +7,7 @@ use std::fmt;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Entity, Field};
+use super::{Entity, Field, Relation};
 use crate::Text;
 use crate::text::nfc;
 
@@ -24,11 +24,12 @@ impl Fingerprint {
             }
         };
         for (field, text) in &entity.fields {
-            if !matches!(field, Field::Owner | Field::Status | Field::Category) {
+            use Field::*;
+            if !matches!(field, Owner | Status | Category | QualifiedName | ExtRef | Order | SourceFile) {
                 add("", field.name(), &words(&text.value));
             }
         }
-        for link in &entity.links {
+        for link in entity.links.iter().filter(|link| link.relation != Relation::RunsOn) {
             add("", link.relation.name(), &link.to);
         }
         for (name, value) in entity.custom.iter().filter(|(_, value)| !value.is_null()) {
@@ -57,7 +58,9 @@ impl fmt::Display for Fingerprint {
 
 /// Where lines break is layout.
 fn words(text: &str) -> String {
-    nfc(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut words = String::with_capacity(text.len());
+    nfc(text).split_whitespace().for_each(|word| words.extend([if words.is_empty() { "" } else { " " }, word]));
+    words
 }
 
 /// Quotes around a number and the order of keys are layout too.

@@ -2,26 +2,45 @@
 
 mod claim;
 mod claim_index;
+mod condition;
 mod entity;
 mod fingerprint;
+mod kind;
+mod lens;
+mod link;
+mod names;
+mod plan;
 mod risk;
+mod test_case;
+mod variants;
 
 use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::OnceLock;
 
-pub use claim::{Claim, ClaimGroup, Presence};
+pub use claim::{Claim, ClaimGroup};
 pub use claim_index::{ClaimIndex, ClaimSet, ClaimsOn, Overlap};
-pub use entity::{Entity, Field, Kind, Lifecycle, Link, MITIGATION_TYPES, Note, NoteKind, Relation};
+pub use condition::Condition;
+pub use entity::{
+    ARGUMENT_TYPES, ASILS, Entity, Field, GOAL_TYPES, Lifecycle, MITIGATION_TYPES, Note, NoteKind, SILS,
+    TESTED_STATUSES,
+};
 pub use fingerprint::Fingerprint;
-use foldhash::HashMap;
+pub use kind::Kind;
+pub use lens::Lens;
+pub use link::{Link, Relation};
+use names::Names;
+pub use names::looks_like_id;
+pub use plan::PlanMember;
 use rayon::prelude::*;
+pub use test_case::{TestStatus, is_on_hardware};
+pub use variants::{Configuration, ConfigurationId, Presence};
 
 use crate::grouped::Grouped;
-use crate::order::{natural, sort_by_name};
+use crate::order::sort_by_name;
 use crate::policy::{Level, Policy};
 use crate::source::{Located, Place, SourceFile, Span};
-use crate::{Text, label, suggest};
+use crate::{Text, label};
 
 /// An entity's position in its model. Ids compare in the natural order of the entities' names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,10 +56,6 @@ impl EntityId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClaimId(pub(crate) u32);
 
-/// A position in [`Model::configurations`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ConfigurationId(pub u32);
-
 /// What readers hand over to make a [`Model`].
 #[derive(Debug, Default)]
 pub struct Draft {
@@ -50,7 +65,6 @@ pub struct Draft {
     pub project: BTreeMap<String, serde_json::Value>,
     pub policy: Policy,
     pub entities: Vec<Entity>,
-    pub configurations: Vec<Text>,
 }
 
 #[derive(Debug)]
@@ -62,13 +76,15 @@ pub struct Model {
     pub project: BTreeMap<String, serde_json::Value>,
     pub policy: Policy,
     /// The product variants that verdicts are computed for.
-    pub configurations: Vec<Text>,
+    pub configurations: Vec<Configuration>,
+    pub lens: Lens,
     /// Entities that were left out because an earlier one has their id.
     pub(crate) duplicates: Vec<Entity>,
     entities: Vec<Entity>,
-    by_id: HashMap<Text, EntityId>,
-    /// The entities that each test verifies.
-    tests: HashMap<Text, Vec<EntityId>>,
+    names: Names,
+    has_tests: bool,
+    /// The links that lead to each entity.
+    referrers: Grouped<(EntityId, Relation)>,
     children: Grouped<EntityId>,
     implements: Grouped<EntityId>,
     /// For each claim: its entity, its group there and its matcher there.
@@ -78,7 +94,7 @@ pub struct Model {
 
 impl Model {
     pub fn new(draft: Draft) -> Self {
-        let Draft { file_count, sources, project, policy, mut entities, configurations } = draft;
+        let Draft { file_count, sources, project, policy, mut entities } = draft;
         sort_by_name(&mut entities, |entity| (0, &entity.id));
         let mut duplicates = Vec::new();
         entities.dedup_by(|later, earlier| {
@@ -87,66 +103,90 @@ impl Model {
                 true
             }
         });
-        let by_id: HashMap<_, _> = entities.iter().zip(0..).map(|(e, index)| (e.id.clone(), EntityId(index))).collect();
-        let kinds: Vec<Kind> = entities.iter().map(|entity| entity.kind).collect();
-        entities.par_iter_mut().enumerate().for_each(|(index, entity)| {
-            entity.sharing = policy.sharing.unwrap_or(entity.sharing);
-            for link in &mut entity.links {
-                let fits = |to: &EntityId| to.index() != index && kinds[to.index()] == link.relation.points_to();
-                link.resolved = by_id.get(&link.to).copied().filter(fits);
-            }
-            for target in entity.claims.iter_mut().filter_map(|group| group.target.as_mut()) {
-                if let Ok(canonical) = label::canonical(&target.value, &policy.main_repo) {
-                    target.value = canonical;
-                }
-            }
-        });
         let mut model = Self {
             file_count,
             sources,
             project,
             policy,
-            configurations,
+            configurations: Vec::new(),
+            lens: Lens::default(),
             duplicates,
+            names: Names::new(&entities),
+            has_tests: entities.iter().any(|entity| entity.kind == Kind::Test),
             entities,
-            by_id,
-            tests: HashMap::default(),
+            referrers: Grouped::default(),
             children: Grouped::default(),
             implements: Grouped::default(),
             claims: Vec::new(),
             claim_index: OnceLock::new(),
         };
+        model.settle_entities();
         model.number_claims();
         model.invert_links();
+        model.settle_variants();
+        model.lens = model.whole_lens();
         model
+    }
+
+    /// Resolves links, and gives targets and levels the spelling that they are compared in.
+    fn settle_entities(&mut self) {
+        let resolve = |(id, entity): (EntityId, &Entity)| -> smallvec::SmallVec<[_; 1]> {
+            let other = |link: &Link| self.resolve(&link.to, link.relation.points_to()).filter(|&to| to != id);
+            entity.links.iter().map(|link| other(link).map(|to| (to, self[to].id.clone()))).collect()
+        };
+        let resolved: Vec<_> = self.par_entities().map(resolve).collect();
+        let policy = &self.policy;
+        self.entities.par_iter_mut().zip(resolved).for_each(|(entity, resolved)| {
+            entity.sharing = policy.sharing.unwrap_or(entity.sharing);
+            for (link, (to, name)) in entity.links.iter_mut().zip(resolved).filter_map(|(link, to)| Some((link, to?))) {
+                (link.resolved, link.to) = (Some(to), name);
+            }
+            // Two names may have led to one entity.
+            let mut seen = foldhash::HashSet::default();
+            if entity.links.len() > 1 {
+                entity.links.retain(|link| link.resolved.is_none_or(|to| seen.insert((link.relation, to))));
+            }
+            let of_test = entity.field(Field::Level).filter(|_| entity.kind == Kind::Test).and_then(|level| {
+                Some(Located { value: policy.provided_by_test(&level.value)?.into(), span: level.span })
+            });
+            for group in &mut entity.claims {
+                group.level = group.level.take().or_else(|| of_test.clone());
+                if let Some(target) = &mut group.target
+                    && let Ok(canonical) = label::canonical(&target.value, &policy.main_repo)
+                {
+                    target.value = canonical;
+                }
+            }
+        });
     }
 
     fn number_claims(&mut self) {
         for (entity, id) in self.entities.iter().zip((0..).map(EntityId)) {
             for (group, position) in entity.claims.iter().zip(0..) {
                 self.claims.extend((0..group.matchers.len() as u32).map(|matcher| (id, position, matcher)));
-                if let Some(test) = &group.test {
-                    self.tests.entry(test.clone()).or_default().push(id);
-                }
             }
         }
     }
 
+    /// What the lens hides rolls up into nothing.
     fn invert_links(&mut self) {
-        let (mut children, mut implements) = (Vec::new(), Vec::new());
+        let (mut referrers, mut children, mut implements) = (Vec::new(), Vec::new(), Vec::new());
         for (id, entity) in self.entities() {
             for (relation, to) in entity.links.iter().filter_map(|link| Some((link.relation, link.resolved?))) {
+                referrers.push((to.index(), (id, relation)));
                 match relation {
+                    _ if !self.lens.shows(id) || !self.lens.shows(to) => {}
                     Relation::Satisfies | Relation::Refines | Relation::Mitigates => children.push((to.index(), id)),
                     Relation::ImplementedBy => {
                         children.push((id.index(), to));
                         implements.push((to.index(), id));
                     }
-                    Relation::MitigatedBy => {}
+                    _ => {}
                 }
             }
-            children.extend(self.method(entity).map(|method| (method.index(), id)));
+            children.extend(self.method(entity).filter(|_| self.lens.shows(id)).map(|method| (method.index(), id)));
         }
+        self.referrers = Grouped::new(self.len(), referrers.iter().copied());
         self.children = Grouped::new(self.len(), children.iter().copied());
         self.implements = Grouped::new(self.len(), implements.iter().copied());
     }
@@ -168,34 +208,28 @@ impl Model {
         self.entities.par_iter().enumerate().map(|(index, entity)| (EntityId(index as u32), entity))
     }
 
+    /// The entities that the lens shows.
+    pub fn shown(&self) -> impl Iterator<Item = (EntityId, &Entity)> + Clone {
+        self.entities().filter(|(id, _)| self.lens.shows(*id))
+    }
+
+    /// The entities of `kind` that the lens shows.
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (EntityId, &Entity)> + Clone {
-        self.entities().filter(move |(_, entity)| entity.kind == kind)
+        self.shown().filter(move |(_, entity)| entity.kind == kind)
     }
 
-    /// The entities of `kind` that the native format's conventions bind.
+    /// The entities of `kind` that the native format's conventions bind, whatever the lens.
     pub(crate) fn conventional(&self, kind: Kind) -> impl Iterator<Item = (EntityId, &Entity)> {
-        self.of_kind(kind).filter(|(_, entity)| entity.follows_conventions)
+        self.entities().filter(move |(_, entity)| entity.kind == kind && entity.follows_conventions)
     }
 
-    pub fn find(&self, id: &str) -> Option<EntityId> {
-        self.by_id.get(id).copied()
+    /// The entities that the lens shows and that have a link of `relation` to `id`.
+    pub fn referrers(&self, id: EntityId, relation: Relation) -> impl Iterator<Item = EntityId> + Clone {
+        self.all_referrers(id, relation).filter(|&from| self.lens.shows(from))
     }
 
-    pub fn find_verifiable(&self, id: &str) -> Option<EntityId> {
-        self.find(id).filter(|&found| self[found].kind.is_verifiable())
-    }
-
-    /// The entities that the test named `id` verifies, if there is such a test.
-    pub fn verified_by_test(&self, id: &str) -> Option<&[EntityId]> {
-        self.tests.get(id).map(Vec::as_slice)
-    }
-
-    /// The id of a `wanted` entity that `typed` may be a slip for.
-    pub fn similar_id(&self, typed: &str, wanted: impl Fn(Kind) -> bool) -> Option<&str> {
-        let upper = typed.to_uppercase();
-        let position = self.entities.partition_point(|entity| natural(&entity.id, &upper).is_lt());
-        let near = &self.entities[suggest::neighbourhood(position, self.len())];
-        suggest::closest(typed, near.iter().filter(|entity| wanted(entity.kind)).map(|entity| entity.id.as_str()))
+    fn all_referrers(&self, id: EntityId, relation: Relation) -> impl Iterator<Item = EntityId> + Clone {
+        self.referrers.get(id.index()).iter().filter(move |link| link.1 == relation).map(|link| link.0)
     }
 
     /// The entities whose verdicts roll up into that of `id`.
@@ -246,6 +280,13 @@ impl Model {
         (0..self.claims.len() as u32).map(|id| self.claim(ClaimId(id)))
     }
 
+    /// The claims that `holder` has itself.
+    pub fn claims_of(&self, holder: EntityId) -> impl Iterator<Item = Claim<'_>> + Clone {
+        let start = self.claims.partition_point(|claim| claim.0 < holder);
+        let ids = (start..self.claims.len()).take_while(move |&id| self.claims[id].0 == holder);
+        ids.map(|id| self.claim(ClaimId(id as u32)))
+    }
+
     /// Each label in a claim or in `variants`, with the id of the entity that it is written in, if any.
     pub(crate) fn written_targets(&self) -> impl Iterator<Item = (&str, &Located<Text>)> {
         let claimed = self.entities.iter().flat_map(|entity| {
@@ -265,7 +306,7 @@ impl Model {
     /// The entities whose claims match a case, whether or not it exists.
     pub fn claimants(&self, claims: ClaimsOn, path: &str) -> smallvec::SmallVec<[EntityId; 2]> {
         let mut entities = smallvec::SmallVec::new();
-        claims.matching(self, path, |claim| entities.push(claim.entity));
+        claims.matching(self, path, |claim| entities.extend(self.beneficiaries(claim.entity)));
         entities.sort_unstable();
         entities.dedup();
         entities

@@ -2,17 +2,21 @@
 
 mod example;
 mod index;
+pub(crate) mod scenario;
 pub(crate) mod suffix;
 
 use std::borrow::Cow;
 
 pub use example::shortest_common_path;
 pub(crate) use index::PatternIndex;
+pub use scenario::Scenario;
 
 use crate::key::{self, WHOLE_TARGET};
 
 /// How reports spell a claim on a whole target.
 pub const WHOLE: &str = "*whole*";
+/// How reports spell the claim of a test on whatever is tagged with it.
+pub const TAGGED: &str = "*tagged*";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Matcher {
@@ -23,6 +27,10 @@ pub enum Matcher {
     Suffix(Box<str>),
     /// Every case of the target.
     Whole,
+    /// The cases of this name, among those that are tagged with the test that holds the claim.
+    Scenario(Box<Scenario>),
+    /// Every case that is tagged with the test that holds the claim.
+    Tagged,
 }
 
 /// A selector with at least one `*`.
@@ -71,14 +79,28 @@ impl Matcher {
         })
     }
 
+    /// The matcher for a test function, or why `name` is none.
+    pub fn function(name: &str) -> Result<Self, &'static str> {
+        match suffix::leaf(name) {
+            "" => Err("it holds no name"),
+            _ => Ok(Self::Suffix(name.into())),
+        }
+    }
+
+    /// The last part of a function's name, as its source file has it.
+    pub fn leaf(&self) -> Option<&str> {
+        if let Self::Suffix(name) = self { Some(suffix::leaf(name)) } else { None }
+    }
+
     /// Whether a case with this path is picked. Only a whole claim picks `[target]`.
     pub fn matches(&self, path: &str) -> bool {
         match self {
-            Self::Whole => true,
+            Self::Whole | Self::Tagged => true,
             _ if path == WHOLE_TARGET => false,
             Self::Literal(literal) => **literal == *path,
             Self::Pattern(pattern) => pattern.matches(path),
             Self::Suffix(name) => suffix::matches(name, path),
+            Self::Scenario(scenario) => scenario.matches(path),
         }
     }
 
@@ -86,7 +108,8 @@ impl Matcher {
     pub fn named_case(&self) -> Option<&str> {
         match self {
             Self::Literal(path) | Self::Suffix(path) => Some(path),
-            Self::Pattern(_) | Self::Whole => None,
+            Self::Scenario(scenario) => Some(&scenario.title),
+            Self::Pattern(_) | Self::Whole | Self::Tagged => None,
         }
     }
 
@@ -97,6 +120,8 @@ impl Matcher {
             Self::Pattern(pattern) => Cow::Borrowed(&pattern.written),
             Self::Suffix(name) => Cow::Borrowed(name),
             Self::Whole => Cow::Borrowed(WHOLE),
+            Self::Scenario(scenario) => Cow::Borrowed(&scenario.title),
+            Self::Tagged => Cow::Borrowed(TAGGED),
         }
     }
 }

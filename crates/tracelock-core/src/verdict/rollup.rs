@@ -18,6 +18,9 @@ pub struct Standing<'a> {
 }
 
 impl Standing<'_> {
+    /// Of an entity that is part of no configuration.
+    pub const NOWHERE: Self = Self::plain(Verdict::Unverified);
+
     const fn plain(verdict: Verdict) -> Self {
         Self { verdict, provided: None, pyramid_violation: false, level_too_low: false }
     }
@@ -52,7 +55,7 @@ pub fn roll_up<'a>(
 /// Each module with the roll-up of the requirements that name it, in natural order.
 pub fn modules(model: &Model, verdict: impl Fn(EntityId) -> Verdict) -> Vec<(&str, Verdict)> {
     let mut verdicts: HashMap<&str, Vec<Verdict>> = HashMap::default();
-    for (id, entity) in model.entities() {
+    for (id, entity) in model.shown() {
         entity.modules.iter().for_each(|module| verdicts.entry(module).or_default().push(verdict(id)));
     }
     let mut modules: Vec<_> = verdicts.into_iter().map(|(module, all)| (module, combine(all.into_iter()))).collect();

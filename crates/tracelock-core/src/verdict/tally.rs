@@ -60,6 +60,7 @@ impl<'a> Tally<'a> {
             tally.stale_in_lane |= member.stale && !member.out_of_lane;
             tally.stale |= member.stale;
             tally.flaky |= member.flaky;
+            tally.in_doubt |= member.open_ended && doubt != Doubt::None;
             if !member.pinned && member.state != State::Quarantined {
                 tally.unpinned = true;
                 tally.in_doubt |= doubt == Doubt::Unpinned || (doubt == Doubt::Tagged && member.via == Via::Tag);

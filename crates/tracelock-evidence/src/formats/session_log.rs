@@ -59,6 +59,7 @@ fn read_record(document: Document, record: Node) -> Result<(Observation, Option<
     let required = |key| document.required(record, &entries, key);
     let mut case = Observation::new(required("testCase")?, required("scenario")?);
     case.label([required("testCase")?]);
+    case.facts.names_test = true;
     if tree::get(&entries, "steps").and_then(|steps| steps.items()?.next()).is_none() {
         return Err(document.fail(record, "a record has no `steps`; list what was done"));
     }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use tracelock_core::findings::{self, Finding, RULES, Severity, shape};
+use tracelock_core::findings::{self, Finding, Severity, shape};
 use tracelock_core::model::Kind;
 use tracelock_core::policy::{Consistency, Flaky, LevelDefinition, Mode, Policy, Sharing};
 use tracelock_core::source::{Located, Place, SourceFile};
-use tracelock_core::suggest::{closest, one_of};
+use tracelock_core::suggest::one_of;
 use tracelock_core::text::listed;
 use tracelock_core::{Text, label};
 use tracelock_input::tree::{self, Entry, Node, Tree};
@@ -125,8 +125,8 @@ fn read_entry(reader: &mut Reader, policy: &mut Policy, entry: &Entry) {
 
 fn read_prefixes(reader: &mut Reader, policy: &mut Policy, node: Node) {
     for entry in reader.mapping(node, "`prefixes`").unwrap_or_default() {
-        match (kind_named(entry.key), reader.text(entry.value, entry.key)) {
-            (None, _) => reader.unknown_key(&entry, "`prefixes`", Kind::NAMES),
+        match (kind_named(entry.key).filter(|kind| kind.is_judged()), reader.text(entry.value, entry.key)) {
+            (None, _) => reader.unknown_key(&entry, "`prefixes`", &Kind::NAMES[..Kind::JUDGED.len()]),
             (Some(_), None) => reader.fail(entry.key_offset, format!("`{}` has no prefix", entry.key), "give it one"),
             (Some(kind), Some(prefix)) => policy.prefixes[kind as usize] = prefix.into(),
         }
@@ -169,12 +169,8 @@ fn read_levels(reader: &mut Reader, policy: &mut Policy, node: Node) {
             reader.fail(item.offset(), "a level has no name", "write its name, or `{name: …, ordered: false}`");
             continue;
         };
-        let ordered = tree::get(&entries, "ordered").is_none_or(|ordered| {
-            ordered.boolean().unwrap_or_else(|| {
-                reader.fail(ordered.offset(), "`ordered` must be true or false", "write it without quotes");
-                true
-            })
-        });
+        let ordered =
+            tree::get(&entries, "ordered").and_then(|ordered| reader.boolean(ordered, "ordered")) != Some(false);
         let rank = ordered.then(|| levels.iter().filter(|level| level.rank.is_some()).count() as u32 + 1);
         let description = tree::get(&entries, "description").and_then(|text| reader.text(text, "description"));
         levels.push(LevelDefinition {
@@ -204,10 +200,7 @@ fn read_rules(reader: &mut Reader, policy: &mut Policy, node: Node) {
                 reader.fail(key_offset, format!("the severity of `{key}` cannot be changed"), "remove it from `rules`")
             }
             None => {
-                let similar = closest(key, RULES.iter().map(|rule| rule.name));
-                let fix = similar
-                    .map_or("`tracelock explain` lists the codes".into(), |name| format!("did you mean `{name}`?"));
-                reader.fail(key_offset, format!("`{key}` is not the code of a finding"), fix);
+                reader.fail(key_offset, format!("`{key}` is not the code of a finding"), findings::suggest_code(key))
             }
         }
     }

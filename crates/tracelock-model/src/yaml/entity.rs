@@ -1,7 +1,8 @@
 //! One entity.
 
 use tracelock_core::Text;
-use tracelock_core::model::{Entity, Field, Kind, Link, Relation};
+use tracelock_core::model::{Entity, Field, Kind, Relation};
+use tracelock_core::selector::{Matcher, Scenario};
 use tracelock_core::source::Located;
 use tracelock_input::tree::{self, Entry, Node};
 
@@ -12,7 +13,22 @@ use crate::Reader;
 pub(super) fn keys(kind: Kind) -> [&'static [&'static str]; 2] {
     let own: &[&str] = match kind {
         Kind::Need => &["rationale", "validated_by"],
-        Kind::Requirement => &["satisfies", "verified_by", "refines", "method", "modules", "rationale", "category"],
+        Kind::Requirement => &[
+            "satisfies",
+            "verified_by",
+            "refines",
+            "method",
+            "modules",
+            "rationale",
+            "category",
+            "applies_when",
+            "serves",
+            "sil",
+            "asil",
+            "domain",
+            "wcet",
+            "display_order",
+        ],
         Kind::Risk => &[
             "hazard",
             "hazardous_situation",
@@ -26,9 +42,35 @@ pub(super) fn keys(kind: Kind) -> [&'static [&'static str]; 2] {
         ],
         Kind::Mitigation => &["type", "mitigates", "implemented_by", "verified_by"],
         Kind::TestMethod => &["level", "procedure"],
+        Kind::Test => &[
+            "verifies",
+            "exercises",
+            "level",
+            "functions",
+            "scenarios",
+            "procedure",
+            "applies_when",
+            "runs_on",
+            "requires_capabilities",
+            "source_file",
+            "ext_ref",
+            "security_method",
+        ],
+        Kind::Plan => {
+            &["scope", "configurations", "demonstrates", "test_cases", "selection", "runs_on", "requires_capabilities"]
+        }
+        Kind::Goal => &["type", "sil", "asil", "pl", "cal", "applies_when"],
+        Kind::Argument => &["type", "supports", "evidence", "applies_when"],
+        Kind::Assumption => &["applies_to", "applies_when"],
+        Kind::Component => &["realises", "test_exempt", "applies_when"],
+        Kind::Configuration => &["features", "without", "extends"],
+        Kind::Environment => &["type", "capabilities", "calibration", "calibration_due"],
+        Kind::Feature | Kind::Other => &[],
     };
     [&["id", "title", "description", "status", "owner", "tags", "notes", "custom", "kind"], own]
 }
+
+pub(super) const SELECTION: &[&str] = &["levels", "tags", "domains"];
 
 pub(super) fn read(reader: &mut Reader, kind: Kind, node: Node) -> Option<Entity> {
     let entries = reader.mapping(node, kind.noun())?;
@@ -47,6 +89,15 @@ pub(super) fn read(reader: &mut Reader, kind: Kind, node: Node) -> Option<Entity
             unknown_field(reader, entry, &format!("a {}", kind.noun()), &keys(kind).concat());
         }
     }
+    if kind == Kind::Test {
+        let items = tree::get(&entries, "functions").into_iter().flat_map(Node::one_or_many);
+        let functions = items.filter_map(|item| reader.function(item, "functions")).collect();
+        let scenario = |title: &Located<Text>| Located {
+            value: Matcher::Scenario(Box::new(Scenario { title: title.value.as_str().into(), rows: Vec::new() })),
+            span: title.span,
+        };
+        entity.expect(functions, entity.items(Field::Scenario).map(scenario).collect());
+    }
     let title_is_malformed = || tree::get(&entries, "title").is_some_and(|title| title.text().is_none());
     if id.is_some() && entity.title().is_empty() && !title_is_malformed() {
         reader.fail(span.offset, format!("{} has no `title`", entity.id), "give it a title");
@@ -55,29 +106,50 @@ pub(super) fn read(reader: &mut Reader, kind: Kind, node: Node) -> Option<Entity
     id.map(|_| entity)
 }
 
+fn read_field(reader: &mut Reader, entity: &mut Entity, field: Field, value: Node, key: &str) {
+    use Field::*;
+    let mut add = |mut text: Located<Text>| {
+        match field {
+            Level | SelectLevel
+                if !entity.kind.is_judged() && matches!(text.value.as_bytes(), [b'L' | b'l', b'0'..=b'9']) =>
+            {
+                text.value.make_ascii_uppercase();
+            }
+            Status | Severity | Likelihood | ResidualSeverity | ResidualLikelihood | Type | Level | SelectLevel => {
+                text.value = text.value.to_lowercase();
+            }
+            _ => {}
+        }
+        entity.fields.push((field, text));
+    };
+    match field {
+        Order => reader.number(value, key).into_iter().for_each(add),
+        _ if field.is_list() => value.one_or_many().filter_map(|item| reader.located(item, key)).for_each(add),
+        _ => reader.located(value, key).into_iter().for_each(&mut add),
+    }
+}
+
 fn read_entry(reader: &mut Reader, entity: &mut Entity, &Entry { key, value, .. }: &Entry) {
     let plain = |names: Vec<Located<Text>>| names.into_iter().map(|name| name.value).collect();
     if let Some(field) = Field::from_name(key) {
-        use Field::*;
-        let Some(mut text) = reader.located(value, key) else { return };
-        if matches!(field, Status | Severity | Likelihood | ResidualSeverity | ResidualLikelihood | Type | Level) {
-            text.value = text.value.to_lowercase();
-        }
-        return entity.fields.push((field, text));
+        return read_field(reader, entity, field, value, key);
     }
     if let Some(relation) = Relation::from_name(key) {
-        let links = reader.names(value, key).into_iter();
-        return entity.links.extend(links.map(|to| Link { relation, to: to.value, span: to.span, resolved: None }));
+        return entity.link(relation, reader.names(value, key));
     }
     match key {
         "verified_by" | "validated_by" => entity.claims = claims::read(reader, value),
         "tags" => entity.tags = plain(reader.names(value, key)),
         "modules" => entity.modules = plain(reader.names(value, key)),
         "notes" => entity.notes = notes::read(reader, value),
-        "custom" => {
-            let fields = reader.mapping(value, "`custom`").unwrap_or_default();
-            entity.custom = fields.iter().map(|field| (field.key.into(), field.value.to_json())).collect();
-            entity.custom.sort_by(|a, b| a.0.cmp(&b.0));
+        "custom" => entity.custom = reader.custom_fields(value, key),
+        "selection" => {
+            for entry in reader.mapping(value, "`selection`").unwrap_or_default() {
+                match Field::from_name(&format!("selection.{}", entry.key)) {
+                    Some(field) => read_field(reader, entity, field, entry.value, entry.key),
+                    None => reader.unknown_key(&entry, "`selection`", SELECTION),
+                }
+            }
         }
         "kind" if value.text().and_then(|name| kind_named(&name.to_lowercase())) != Some(entity.kind) => {
             let message = format!("this `kind` contradicts the section `{}`", entity.kind.section());

@@ -6,29 +6,19 @@ mod entity;
 mod notes;
 pub mod schema;
 
-use tracelock_core::findings::{Finding, unknown_field};
-use tracelock_core::model::{Entity, Kind};
+use tracelock_core::findings::unknown_field;
+use tracelock_core::model::Kind;
 use tracelock_core::source::SourceFile;
 use tracelock_core::suggest::{closest, one_of};
 use tracelock_core::text::listed;
 use tracelock_input::tree::{self, Entry, Node, Tree};
 
-use crate::Reader;
+use crate::{Part, Reader};
 
 const SETTINGS: &[&str] = &["project", "meta", "config", "schema_version"];
 
-/// What one file adds to a model.
-#[derive(Default)]
-pub(crate) struct Part {
-    pub is_model: bool,
-    pub entities: Vec<Entity>,
-    pub project: Vec<(String, serde_json::Value)>,
-    pub configs: Vec<Tree<'static>>,
-    pub findings: Vec<Finding>,
-}
-
 /// Whether `text` is a lock, a worksheet or a report, which may lie beside a model without being part of it.
-pub(crate) fn is_tool_output(text: &str) -> bool {
+fn is_tool_output(text: &str) -> bool {
     let content =
         text.lines().map(str::trim).filter(|line| !matches!(*line, "" | "{" | "---") && !line.starts_with('#'));
     let mut schema = content.take(1).map(|line| line.trim_start_matches(['{', '"']));
@@ -39,6 +29,9 @@ pub(crate) fn is_tool_output(text: &str) -> bool {
 }
 
 pub(crate) fn read(source: &SourceFile, file: u32) -> Part {
+    if is_tool_output(&source.text) {
+        return Part::default();
+    }
     let (tree, problems) = Tree::from_yaml(&source.text);
     let mut reader = Reader::new(source, file);
     reader.report(problems);
@@ -46,12 +39,21 @@ pub(crate) fn read(source: &SourceFile, file: u32) -> Part {
     for document in tree.documents() {
         read_document(&mut reader, document, &mut part);
     }
-    Part { is_model: true, findings: reader.findings, ..part }
+    let is_doubtful = part.entities.is_empty() && !reader.findings.is_empty() && !has_section(&source.text);
+    Part { is_model: true, is_doubtful, findings: reader.findings, ..part }
+}
+
+/// Goes by the lines, since the text may not parse.
+fn has_section(text: &str) -> bool {
+    let keys = text.lines().filter(|line| !line.starts_with("   ")).filter_map(|line| Some(line.split_once(':')?.0));
+    let sections = || Kind::NATIVE.iter().map(|kind| kind.section()).chain(["config"]);
+    let mut keys = keys.map(|key| key.trim_matches([' ', '{', '"', '\'']));
+    keys.any(|key| tracelock_core::suggest::within(key, sections(), 1).is_some())
 }
 
 /// The kind that goes by `name`, in the singular or the plural.
 fn kind_named(name: &str) -> Option<Kind> {
-    Kind::ALL.iter().copied().find(|kind| kind.name() == name || kind.section() == name)
+    Kind::NATIVE.iter().copied().find(|kind| kind.name() == name || kind.section() == name)
 }
 
 fn read_document(reader: &mut Reader, document: Node, part: &mut Part) {
@@ -60,11 +62,11 @@ fn read_document(reader: &mut Reader, document: Node, part: &mut Part) {
         return reader.fail(document.offset(), message, "put the entities under a key such as `requirements:`");
     };
     if let Some(kind) = tree::get(&entries, "kind") {
-        let kind = reader.choice(kind, "kind", Kind::NAMES, kind_named);
+        let kind = reader.choice(kind, "kind", &Kind::NAMES[..Kind::NATIVE.len()], kind_named);
         return part.entities.extend(kind.and_then(|kind| entity::read(reader, kind, document)));
     }
     for entry in &entries {
-        match (entry.key, Kind::ALL.iter().find(|kind| kind.section() == entry.key)) {
+        match (entry.key, Kind::NATIVE.iter().find(|kind| kind.section() == entry.key)) {
             (_, Some(&kind)) => {
                 let items = reader.list(entry.value, entry.key);
                 part.entities.extend(items.filter_map(|item| entity::read(reader, kind, item)));
@@ -77,7 +79,7 @@ fn read_document(reader: &mut Reader, document: Node, part: &mut Part) {
             ("config" | "schema_version" | "$schema", _) => {}
             _ => {
                 let allowed: Vec<_> =
-                    Kind::ALL.iter().map(|kind| kind.section()).chain(SETTINGS.iter().copied()).collect();
+                    Kind::NATIVE.iter().map(|kind| kind.section()).chain(SETTINGS.iter().copied()).collect();
                 let fix = match entry.key {
                     "id" | "title" => "a file with a single entity needs `kind:`, such as `kind: requirement`".into(),
                     key => one_of(key, allowed),

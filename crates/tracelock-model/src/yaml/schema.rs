@@ -2,14 +2,16 @@
 
 use serde_json::{Value, json};
 use tracelock_core::findings::RULES;
-use tracelock_core::model::{Field, Kind, Lifecycle, MITIGATION_TYPES, NoteKind};
+use tracelock_core::model::{
+    ARGUMENT_TYPES, Field, GOAL_TYPES, Kind, Lifecycle, MITIGATION_TYPES, NoteKind, TestStatus,
+};
 use tracelock_core::policy::{Consistency, Flaky, Mode, Sharing};
 
 use super::{config, entity, notes};
 
 pub fn model() -> Value {
     let mut definitions: serde_json::Map<_, _> =
-        Kind::ALL.iter().map(|&kind| (kind.name().into(), entity(kind))).collect();
+        Kind::NATIVE.iter().map(|&kind| (kind.name().into(), entity(kind))).collect();
     definitions.insert("text".into(), json!({"type": ["string", "number", "boolean"]}));
     definitions.insert("names".into(), json!({"anyOf": [named("text"), list(named("text"))]}));
     definitions.insert("claim".into(), claim());
@@ -19,8 +21,8 @@ pub fn model() -> Value {
     let mut sections = json!({
         "project": {"type": "object"}, "meta": {"type": "object"}, "config": named("config"), "schema_version": {}, "$schema": {},
     });
-    Kind::ALL.iter().for_each(|kind| sections[kind.section()] = list(named(kind.name())));
-    let single = Kind::ALL.iter().map(|kind| json!({"allOf": [named(kind.name())], "required": ["kind"]}));
+    Kind::NATIVE.iter().for_each(|kind| sections[kind.section()] = list(named(kind.name())));
+    let single = Kind::NATIVE.iter().map(|kind| json!({"allOf": [named(kind.name())], "required": ["kind"]}));
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "tracelock model",
@@ -47,13 +49,17 @@ fn one_or_many(definition: &str) -> Value {
 
 fn entity(kind: Kind) -> Value {
     let property = |key: &str| match key {
-        "status" => json!({"enum": Lifecycle::NAMES}),
-        "type" => json!({"enum": MITIGATION_TYPES}),
+        "status" if kind.is_judged() => json!({"enum": Lifecycle::NAMES}),
+        "status" if matches!(kind, Kind::Test | Kind::Plan) => json!({"enum": TestStatus::NAMES}),
+        "type" if kind == Kind::Mitigation => json!({"enum": MITIGATION_TYPES}),
+        "type" if kind == Kind::Goal => json!({"enum": GOAL_TYPES}),
+        "type" if kind == Kind::Argument => json!({"enum": ARGUMENT_TYPES}),
+        "selection" => closed(entity::SELECTION.iter().map(|&key| (key, named("names"))).collect(), &[]),
         "kind" => json!({"enum": [kind.name(), kind.section()]}),
         "custom" => json!({"type": "object"}),
         "notes" => one_or_many("note"),
         "verified_by" | "validated_by" => one_or_many("claim"),
-        _ if key == "id" || Field::from_name(key).is_some() => named("text"),
+        _ if key == "id" || Field::from_name(key).is_some_and(|field| !field.is_list()) => named("text"),
         _ => named("names"),
     };
     let required: &[&str] = if kind == Kind::TestMethod { &["id", "title", "level"] } else { &["id", "title"] };
@@ -80,7 +86,7 @@ fn config() -> Value {
     let or_false = |names: &[&str]| json!({"enum": names.iter().map(|&name| name.into()).chain([Value::from(false)]).collect::<Value>()});
     let property = |key: &str| match key {
         "prefixes" => closed(
-            Kind::ALL.iter().flat_map(|k| [k.name(), k.section()]).map(|key| (key, named("text"))).collect(),
+            Kind::JUDGED.iter().flat_map(|k| [k.name(), k.section()]).map(|key| (key, named("text"))).collect(),
             &[],
         ),
         "levels" => {
@@ -89,7 +95,13 @@ fn config() -> Value {
         }
         "rules" => {
             let configurable = RULES.iter().filter(|rule| rule.is_configurable());
-            closed(configurable.map(|rule| (rule.name, or_false(&["error", "warning", "off"]))).collect(), &[])
+            closed(
+                configurable
+                    .flat_map(|rule| rule.aliases().chain([rule.name]))
+                    .map(|code| (code, or_false(&["error", "warning", "off"])))
+                    .collect(),
+                &[],
+            )
         }
         "acceptable_risk_score" => json!({"type": ["integer", "null"]}),
         "pyramid_min_level" => json!({"type": ["string", "null"]}),

@@ -41,6 +41,9 @@ impl<'r> Audit<'r> {
         require!(self, attribution.targets.contains_key(&row.target), "the target of {case} is not listed");
         require!(self, row.synthetic == (row.path == WHOLE_TARGET), "{case} is wrong about being synthetic");
 
+        let worst = row.results.iter().map(|result| result.status).max();
+        require!(self, worst.is_none_or(|worst| worst == row.status), "{case} differs from its worst result");
+
         let is_owned = owners(row).next().is_some();
         let may_share = is_owned && owners(row).all(|owner| self.is_shared(owner));
         for owner in owners(row) {
@@ -59,7 +62,7 @@ impl<'r> Audit<'r> {
         let is_multi_tag = row.quarantine == Some(Quarantine::MultiTag);
         require!(
             self,
-            row.declared.len() < 2 || is_multi_tag || is_tolerated,
+            row.declared.iter().filter(|id| !row.tests.contains(id)).count() < 2 || is_multi_tag || is_tolerated,
             "{case} declares several ids, but is not `multi-tag`"
         );
         require!(

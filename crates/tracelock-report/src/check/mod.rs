@@ -3,9 +3,10 @@
 mod cases;
 mod keys;
 mod sets;
+mod settings;
 mod verdicts;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 use tracelock_core::model::Kind;
 
@@ -43,7 +44,9 @@ pub fn check(text: &str) -> Result<Checked, NotAReport> {
         }
     };
 
-    let mut audit = Audit { report: &report, entities: HashMap::default(), cases: HashMap::default(), violations };
+    let left_out = report.scope.iter().flat_map(|scope| &scope.left_out).map(|id| &**id).collect();
+    let mut audit =
+        Audit { report: &report, left_out, entities: HashMap::default(), cases: HashMap::default(), violations };
     audit.index();
     audit.check_cases();
     audit.check_sets();
@@ -64,6 +67,8 @@ struct Audit<'r> {
     report: &'r Report<'r>,
     entities: HashMap<&'r str, (Kind, &'r EntityRow<'r>)>,
     cases: HashMap<&'r str, &'r CaseRow<'r>>,
+    /// What the report's scope hides. It may still own cases.
+    left_out: HashSet<&'r str>,
     violations: Vec<String>,
 }
 
@@ -95,13 +100,13 @@ impl<'r> Audit<'r> {
     }
 
     fn is_verifiable(&self, id: &str) -> bool {
-        self.entities.get(id).is_some_and(|(kind, _)| kind.is_verifiable())
+        self.entities.get(id).map_or(self.left_out.contains(id), |(kind, _)| kind.is_verifiable())
     }
 
     fn is_shared(&self, id: &str) -> bool {
         let allowed =
             self.report.policy.as_ref().is_some_and(|p| p.sharing != Some(tracelock_core::policy::Sharing::Exclusive));
-        allowed && self.entities.get(id).is_some_and(|(_, row)| row.shared)
+        allowed && self.entities.get(id).map_or(self.left_out.contains(id), |(_, row)| row.shared)
     }
 
     fn is_tainted(&self, target: &str) -> bool {

@@ -8,6 +8,7 @@ use tracelock_core::key;
 use tracelock_core::members::{State, Via};
 use tracelock_core::selector::{Matcher, WHOLE};
 
+use super::settings::members_in;
 use super::{Audit, members, owners, require};
 use crate::json::wire::{CaseRow, EntityRow, Granularity, MemberRow};
 
@@ -15,6 +16,7 @@ use crate::json::wire::{CaseRow, EntityRow, Granularity, MemberRow};
 pub(super) fn matcher(member: &MemberRow) -> Option<Matcher> {
     match &*member.selector {
         _ if member.via != Via::Model => None,
+        name if member.test.is_some() => Matcher::function(name).ok(),
         WHOLE => Some(Matcher::Whole),
         selector => Matcher::parse(selector).ok(),
     }
@@ -25,7 +27,7 @@ impl<'r> Audit<'r> {
         let attribution = &self.report.attribution;
         let mut granularity =
             Granularity { coarse_claims: attribution.granularity.coarse_claims, ..Granularity::default() };
-        let mut held: HashSet<(&str, &str)> = HashSet::default();
+        let mut held = HashSet::default();
         let mut quarantined: HashMap<&str, BTreeSet<&str>> = HashMap::default();
         for (kind, entity) in self.rows() {
             let id = &*entity.id;
@@ -34,43 +36,57 @@ impl<'r> Audit<'r> {
                 kind.is_verifiable() == entity.members.is_some(),
                 "{id} has `members` unlike its kind, or lacks them"
             );
-            for member in members(entity) {
-                if let Some(case) = member.case.as_deref() {
-                    require!(self, held.insert((case, id)), "{id} holds {case} twice");
+            let sets = self.configurations().into_iter().filter_map(|it| Some((it, members_in(entity, it)?)));
+            for (configuration, member) in sets.flat_map(|(it, members)| members.iter().map(move |member| (it, member)))
+            {
+                if let Some(case) = member.case.as_deref().filter(|_| member.rig.is_none()) {
+                    require!(self, held.insert((configuration, case, id)), "{id} holds {case} twice");
                 }
                 let case = member.case.as_deref().and_then(|case| self.cases.get(case)).copied();
                 match case {
-                    Some(case) if member.owned => self.check_owned(id, member, case, &mut granularity),
+                    Some(case) if member.owned => self.check_owned(id, member, case, configuration, &mut granularity),
                     Some(case) if member.state == State::Quarantined => {
                         quarantined.entry(&case.case).or_default().insert(id);
                     }
-                    _ => self.check_absent(id, member, case),
+                    _ => self.check_absent(id, member, case, configuration),
                 }
             }
             self.check_evidence(entity);
         }
-        for row in &self.report.cases {
-            for owner in owners(row) {
-                let is_member = |entity: &EntityRow| held.contains(&(&*row.case, &*entity.id));
-                let is_held = self.entities.get(owner).is_none_or(|(_, entity)| is_member(entity));
-                require!(self, is_held, "{} is owned by {owner}, but is not among its members", row.case);
-            }
+        self.check_membership(&held);
+        // Otherwise a case may be owned without being a member, or be one several times over.
+        let report = self.report;
+        if report.configurations.is_empty()
+            && report.scope.is_none()
+            && report.test_cases.is_empty()
+            && report.unfit_environments.is_empty()
+        {
+            self.compare(|| "granularity".into(), &attribution.granularity, &granularity);
         }
-        self.compare(|| "granularity".into(), &attribution.granularity, &granularity);
         self.check_quarantines(quarantined);
     }
 
-    fn check_owned(&mut self, id: &str, member: &MemberRow, row: &CaseRow, granularity: &mut Granularity) {
+    fn check_owned(
+        &mut self,
+        id: &str,
+        member: &MemberRow,
+        row: &CaseRow,
+        configuration: Option<&str>,
+        granularity: &mut Granularity,
+    ) {
         let case = &row.case;
         let what = |field: &'static str| move || format!("the {field} of {case} in {id}");
         require!(self, owners(row).any(|owner| owner == id), "{id} counts {case}, which it does not own");
-        let state = if self.is_tainted(&row.target) { State::Error } else { row.status.into() };
+        let Some(outcome) = self.outcome(row, configuration) else {
+            return self.violations.push(format!("{id} counts {case}, which has no result that counts there"));
+        };
+        let state = if self.is_tainted(&row.target) { State::Error } else { outcome.status.into() };
         self.compare(what("state"), &member.state, &state);
         self.compare(what("target"), &member.target, &row.target);
         if state == State::Passed {
-            self.compare(what("flaky mark"), &member.flaky, &row.flaky);
+            self.compare(what("flaky mark"), &member.flaky, &outcome.flaky);
         }
-        if row.owner.is_some() {
+        if row.owner.is_some() && row.tests.is_empty() && (configuration.is_none() || row.results.is_empty()) {
             self.compare(what("level"), &member.level, &row.level);
             self.compare(what("via"), &Some(member.via), &row.via);
         }
@@ -80,7 +96,9 @@ impl<'r> Audit<'r> {
         };
         require!(
             self,
-            member.via == Via::Tag || matcher.as_ref().is_some_and(picks),
+            member.via == Via::Tag
+                || member.test.as_ref().is_some_and(|test| row.declared.contains(test))
+                || matcher.as_ref().is_some_and(picks),
             "the selector by which {id} holds {case} does not pick it"
         );
         *match matcher {
@@ -92,15 +110,17 @@ impl<'r> Audit<'r> {
     }
 
     /// A member that is neither an owned nor a quarantined case.
-    fn check_absent(&mut self, id: &str, member: &MemberRow, row: Option<&CaseRow>) {
+    fn check_absent(&mut self, id: &str, member: &MemberRow, row: Option<&CaseRow>, configuration: Option<&str>) {
         let (name, state) = (member.case.as_deref().unwrap_or(&member.selector), member.state);
         let target = self.report.attribution.targets.get(&member.target);
         let ran = target.is_some_and(|target| target.ran);
         let fits = match (state, row) {
             _ if member.owned => false,
             (State::Moved, Some(row)) => owners(row).all(|owner| owner != id),
+            (State::Missing | State::NotRun, None) if member.test.is_some() || member.rig.is_some() => true,
+            (State::NotRun, Some(row)) => member.rig.is_some() || self.outcome(row, configuration).is_none(),
             (State::Missing, None) => ran,
-            (State::NotRun, None) => !ran,
+            (State::NotRun, None) => !ran || (member.case.is_none() && configuration.is_some()),
             (State::Error, None) => target.is_some_and(|target| target.tainted.is_some() || target.synthetic),
             _ => false,
         };
@@ -150,7 +170,7 @@ impl<'r> Audit<'r> {
             self.compare(
                 || format!("who holds the quarantined {name}"),
                 &holders.remove(&**name).unwrap_or_default(),
-                &named,
+                &named.into_iter().filter(|id| !self.left_out.contains(id)).collect(),
             );
         }
         for row in self.report.cases.iter().filter(|row| !listed.contains(&*row.case)) {

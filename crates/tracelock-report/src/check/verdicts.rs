@@ -12,8 +12,9 @@ use tracelock_core::verdict::{self, Basis, Doubt, Standing, Tally, Verdict};
 use tracelock_core::{Text, key};
 
 use super::sets::matcher;
+use super::settings::members_in;
 use super::{Audit, members, owners, require};
-use crate::json::wire::{EntityRow, MemberRow, SetRow, Str, Summary};
+use crate::json::wire::{CaseRow, EntityRow, MemberRow, SetRow, Str, Summary};
 use crate::json::{ORIGINAL_SCHEMA, strs};
 
 fn texts(list: &[Str]) -> Vec<Text> {
@@ -84,40 +85,80 @@ impl<'r> Audit<'r> {
         let losses = self.report.inputs.iter().flat_map(|inputs| &inputs.losses);
         let doubt = Doubt::after(losses.map(|loss| tainted.contains(&*loss.target)));
 
-        let mut sets = Vec::with_capacity(rows.len());
-        for ((_, entity), row) in model.entities().zip(&rows) {
-            let members: Vec<_> =
-                members(row).iter().map(|member| self.member(&row.id, member, model, &unlocked)).collect();
-            let mut set = Tally::of(&members, model.demand(entity), &model.policy, doubt);
-            // Without stamps, mixed builds can only be taken on trust where they would lower a verdict.
-            set.mixed_builds |= self.report.policy.is_none() && row.status == Verdict::Incomplete.name();
-            sets.push(set);
-            require!(
-                self,
-                row.suspect == reworded.contains(&*row.id),
-                "{} and the issues disagree on whether it is suspect",
-                row.id
-            );
+        for row in &rows {
+            let agree = row.suspect == reworded.contains(&*row.id);
+            require!(self, agree, "{} and the issues disagree on whether it is suspect", row.id);
         }
         let suspect: Vec<bool> = rows.iter().map(|row| row.suspect).collect();
-        let standings = verdict::roll_up(model, &sets, &suspect, |_| true);
-        for (id, _) in model.entities() {
-            self.check_entity(model, id, rows[id.index()], &sets[id.index()], &standings[id.index()]);
+        // By entity: its standing and its set where it stands worst.
+        let mut deciding: Vec<Option<(Standing, Tally, &[MemberRow])>> = vec![None; rows.len()];
+        for configuration in self.configurations() {
+            let mut sets = Vec::with_capacity(rows.len());
+            for ((_, entity), row) in model.entities().zip(&rows) {
+                let members = members_in(row, configuration).unwrap_or_default().iter();
+                let members: Vec<_> =
+                    members.map(|it| self.member(&row.id, it, configuration, model, &unlocked)).collect();
+                let mut set = Tally::of(&members, model.demand(entity), &model.policy, doubt);
+                // Without stamps, mixed builds can only be taken on trust where they would lower a verdict.
+                set.mixed_builds |= self.report.policy.is_none() && row.status == Verdict::Incomplete.name();
+                sets.push(set);
+            }
+            let standings =
+                verdict::roll_up(model, &sets, &suspect, |id| members_in(rows[id.index()], configuration).is_some());
+            for (((row, worst), standing), set) in rows.iter().zip(&mut deciding).zip(standings).zip(sets) {
+                let Some(members) = members_in(row, configuration) else { continue };
+                if let Some(name) = configuration {
+                    self.compare(
+                        || format!("the verdict of {} in {name}", row.id),
+                        &row.verdicts[name],
+                        &standing.verdict,
+                    );
+                }
+                if worst.as_ref().is_none_or(|(worst, ..)| standing.verdict < worst.verdict) {
+                    *worst = Some((standing, set, members));
+                }
+            }
+        }
+        let mut standings = Vec::with_capacity(rows.len());
+        for (((id, _), row), worst) in model.entities().zip(&rows).zip(deciding) {
+            let (standing, set, listed) = worst.unwrap_or((Standing::NOWHERE, Tally::default(), &[]));
+            require!(
+                self,
+                std::ptr::eq(listed, members(row)) || listed == members(row),
+                "the members of {} are not those of its worst configuration",
+                row.id
+            );
+            self.check_entity(model, id, row, &set, &standing);
+            standings.push(standing);
         }
         self.check_totals(model, &standings);
     }
 
-    fn member<'m>(&mut self, id: &str, row: &'m MemberRow, model: &'m Model, unlocked: &HashSet<&str>) -> Member<'m> {
+    fn member<'m>(
+        &mut self,
+        id: &str,
+        row: &'m MemberRow,
+        configuration: Option<&str>,
+        model: &'m Model,
+        unlocked: &HashSet<&str>,
+    ) -> Member<'m> {
         let case = row.case.as_deref();
-        let artifacts = case.and_then(|case| self.cases.get(case)).into_iter().flat_map(|case| &case.artifacts);
-        let stamp = |key: &str, value: &str| (key.into(), value.into());
-        let stamps: Vec<Stamp> =
-            artifacts.flat_map(|(key, values)| values.iter().map(move |value| stamp(key, value))).collect();
+        let listed = case.and_then(|case| self.cases.get(case)).copied();
+        let stamps = listed.and_then(|case| self.outcome(case, configuration)).map(|it| it.stamps).unwrap_or_default();
         if let Some(policy) = &self.report.policy {
-            let current: Vec<Stamp> = policy.current_build.iter().map(|(key, value)| stamp(key, value)).collect();
+            let current: Vec<Stamp> =
+                policy.current_build.iter().map(|(key, value)| ((&**key).into(), (&**value).into())).collect();
+            // The report does not say which of a case's results is stored or expired, only whether any is.
+            let is_old = |case: &CaseRow| {
+                let is_unstamped = case.stored && current.iter().any(|stamp| !stamps.contains(stamp));
+                if case.results.len() > 1 {
+                    row.stale && (case.expired || case.stored)
+                } else {
+                    case.expired || is_unstamped
+                }
+            };
             let stale = row.state == State::Passed
-                && (is_stale(&stamps, &current)
-                    || case.and_then(|case| self.cases.get(case)).is_some_and(|case| case.expired));
+                && (is_stale(&stamps, &current) || row.reworded || listed.is_some_and(is_old));
             self.compare(|| format!("the stale mark of {} in {id}", case.unwrap_or_default()), &row.stale, &stale);
         }
         let is_locked = self.report.attribution.lock.is_some() && case.is_some_and(|case| !unlocked.contains(case));
@@ -126,7 +167,9 @@ impl<'r> Audit<'r> {
             owned: row.owned,
             stale: row.stale,
             flaky: row.flaky,
+            open_ended: row.test.is_some() && row.owned && !is_locked,
             pinned: row.via == Via::Lock
+                || row.test.is_some()
                 || is_locked
                 || matcher(row).is_some_and(|matcher| matcher.named_case().is_some()),
             stamps: stamps.into(),
@@ -143,7 +186,7 @@ impl<'r> Audit<'r> {
                 entity.id,
                 link.to,
                 link.relation,
-                link.relation.points_to().noun()
+                link.relation.wanted()
             ));
         }
         self.compare(what("verdict"), &&*row.status, &standing.verdict.name_for(entity.kind));
@@ -210,5 +253,6 @@ fn entity(kind: Kind, row: &EntityRow, is_original: bool) -> Entity {
         let ids = texts(ids.as_deref().unwrap_or_default()).into_iter();
         entity.links.extend(ids.map(|to| Link { relation, to, span: Span::default(), resolved: None }));
     }
-    Entity { modules: texts(&row.modules), ..entity }
+    let demands_default_level = entity.demands_default_level && !row.any_level;
+    Entity { modules: texts(&row.modules), demands_default_level, ..entity }
 }

@@ -49,7 +49,11 @@ impl<'a> Graph<'a> {
             let status = assessment.map_or("", |assessment| assessment.status(id));
             let [name, kind, title, status] = [&entity.id, entity.kind.name(), entity.title(), status].map(Str::from);
             graph.nodes.push(Node { id: name, kind, title, status });
-            for to in entity.links.iter().filter(|link| link.relation != Relation::MitigatedBy) {
+            for to in entity
+                .links
+                .iter()
+                .filter(|link| link.relation.joins_verdicts() && link.relation != Relation::MitigatedBy)
+            {
                 link(&entity.id, to.to.as_str().into(), to.relation.name());
             }
             if let Some(method) = model.method(entity).filter(|_| with_methods) {

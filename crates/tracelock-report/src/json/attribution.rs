@@ -9,6 +9,7 @@ use tracelock_core::attribute::{Attribution, Decided, Quarantine};
 use tracelock_core::evidence::{Case, CaseId, Target, TestResult};
 use tracelock_core::findings::{Finding, coarse_claim};
 use tracelock_core::members::Via;
+use tracelock_core::model::Kind;
 use tracelock_core::order::natural;
 use tracelock_core::selector::Matcher;
 use tracelock_core::text::listed;
@@ -43,7 +44,15 @@ impl<'a> CaseRows<'a> {
                 values.insert(position, value.as_str().into());
             }
         }
+        let holders =
+            decision.stakes.iter().filter_map(|stake| stake.claim).map(|claim| &model[model.claim(claim).entity]);
+        let mut tests =
+            strs(holders.filter(|holder| model.has_tests() && holder.kind == Kind::Test).map(|test| &test.id));
+        tests.sort();
+        tests.dedup();
         CaseRow {
+            tests,
+            stored: case.results().iter().any(|result| evidence[result.report].stored.is_some()),
             case: evidence.key(case).into(),
             target: evidence.label(case).into(),
             path: (&*case.path).into(),
@@ -190,10 +199,10 @@ fn granularity(attribution: &Attribution) -> Granularity {
     for Decided { decision, .. } in attribution.cases_where(|decision| decision.is_owned()) {
         for of_owner in decision.stakes.chunk_by(|a, b| a.entity == b.entity) {
             *match of_owner[0].claim.map(|id| attribution.model.claim(id).matcher) {
-                None => &mut counts.owned_by_tag,
+                None | Some(Matcher::Tagged) => &mut counts.owned_by_tag,
                 Some(Matcher::Whole) => &mut counts.owned_by_whole,
                 Some(Matcher::Pattern(_)) => &mut counts.owned_by_pattern,
-                Some(Matcher::Literal(_) | Matcher::Suffix(_)) => &mut counts.owned_by_literal,
+                Some(Matcher::Literal(_) | Matcher::Suffix(_) | Matcher::Scenario(_)) => &mut counts.owned_by_literal,
             } += 1;
         }
     }

@@ -2,7 +2,7 @@
 
 use tracelock_core::Assessment;
 use tracelock_core::members::{Member, State};
-use tracelock_core::model::{EntityId, Field, Kind, Relation};
+use tracelock_core::model::{EntityId, Field, Kind, Link, Relation};
 use tracelock_core::text::first_line;
 
 use super::wire::{EntityRow, EvidenceRow, MemberRow, NoteRow, Str};
@@ -14,7 +14,8 @@ pub(super) fn row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a
     let model = assessment.model;
     let entity = &model[id];
     let text = |field| entity.text(field).map(Str::from);
-    let links = |relation| Some(strs(entity.links(relation).map(|link| &link.to)));
+    let is_shown = |link: &&Link| link.resolved.is_none_or(|to| model.lens.shows(to));
+    let links = |relation| Some(strs(entity.links(relation).filter(is_shown).map(|link| &link.to)));
     let children = || strs(model.ids_of(model.children(id)));
     let mut row = EntityRow {
         id: entity.id.as_str().into(),
@@ -35,12 +36,23 @@ pub(super) fn row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a
         suspect: assessment.is_suspect(id),
         shared: entity.kind.is_verifiable() && !entity.is_exclusive(),
         custom: entity.custom.iter().map(|(name, value)| (name.as_str().into(), value.clone())).collect(),
+        qualified_name: text(Field::QualifiedName),
+        sil: text(Field::Sil),
+        asil: text(Field::Asil),
+        serves: links(Relation::Serves).unwrap_or_default(),
+        any_level: entity.kind == Kind::Requirement && !entity.demands_default_level,
+        verdicts: assessment.verdicts(id).map(|(it, verdict)| (model[it].name.as_str().into(), verdict)).collect(),
         ..EntityRow::default()
     };
     if entity.kind.is_verifiable() {
         let members = assessment.members(id);
         row.set = Some(assessment.tally(id).into());
-        row.members = Some(members.iter().map(|member| member_row(assessment, member)).collect());
+        let rows =
+            |members: &[Member<'a>]| members.iter().map(|member| member_row(assessment, member)).collect::<Vec<_>>();
+        let deciding = rows(&members);
+        let others = assessment.other_sets(id).map(|(it, members)| (model[it].name.as_str().into(), rows(&members)));
+        row.members_in = others.filter(|(_, members)| *members != deciding).collect();
+        row.members = Some(deciding);
         row.evidence =
             members.iter().filter(|member| member.owned).map(|member| evidence_row(assessment, member)).collect();
         row.evidence.sort_by(|a, b| (&a.target, &a.name).cmp(&(&b.target, &b.name)));
@@ -70,6 +82,7 @@ pub(super) fn row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a
             (row.mitigations, row.score) = (Some(children()), entity.initial_score(&model.policy));
             row.residual_score = entity.residual_score(&model.policy).filter(|_| entity.has_residual_estimate());
         }
+        _ => {}
     }
     row
 }
@@ -94,6 +107,9 @@ pub fn member_row<'a>(assessment: &Assessment<'a>, member: &Member<'a>) -> Membe
         flaky: member.flaky,
         reason: reason.map(Into::into),
         lane_hint: member.out_of_lane.then_some(OUT_OF_LANE.into()),
+        test: member.test.map(|test| assessment.model[test].id.as_str().into()),
+        rig: member.rig.map(Into::into),
+        reworded: member.reworded,
     }
 }
 

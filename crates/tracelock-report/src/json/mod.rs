@@ -3,6 +3,7 @@
 mod attribution;
 mod entity;
 mod serializer;
+pub(crate) mod testing;
 pub mod wire;
 mod writer;
 
@@ -16,7 +17,8 @@ use tracelock_core::Assessment;
 use tracelock_core::evidence::Feed;
 use tracelock_core::findings::unknown_id;
 use tracelock_core::gaps::Gap;
-use tracelock_core::model::Kind;
+use tracelock_core::model::{EntityId, Kind};
+use tracelock_core::views::plan::PlanStanding;
 use wire::{FeedRow, GapRow, Inputs, LevelRow, LossRow, PolicySection, Str, Summary};
 pub use writer::{Object, write, write_rows};
 
@@ -37,7 +39,7 @@ pub(crate) fn strs<'a, S: AsRef<str> + ?Sized + 'a>(items: impl IntoIterator<Ite
 /// Writes a [`wire::Report`], without ever holding it in memory.
 pub fn write_report(out: &mut Sink, assessment: &Assessment, gaps: &[Gap], title: &str) -> io::Result<()> {
     let model = assessment.model;
-    let ids = |ids: Vec<_>| ids.into_iter().map(|id| model[id].id.as_str()).collect::<Vec<_>>();
+    let ids = |ids: Vec<EntityId>| ids.into_iter().map(|id| model[id].id.as_str()).collect::<Vec<_>>();
     let levels =
         model.policy.levels.iter().map(|level| LevelRow { name: level.name.as_str().into(), rank: level.rank });
     let cases: Vec<_> = assessment.evidence.cases().map(|(id, _)| id).collect();
@@ -63,6 +65,17 @@ pub fn write_report(out: &mut Sink, assessment: &Assessment, gaps: &[Gap], title
     report.rows("gaps", &gaps.iter().collect::<Vec<_>>(), |gap| gap_row(gap))?;
     report.field("policy", &policy(assessment))?;
     report.field("inputs", &inputs(assessment))?;
+    report.list("configurations", &strs(model.lens.columns.iter().filter_map(|&it| model.configuration_name(it))))?;
+    testing::scope(assessment).map_or(Ok(()), |scope| report.field("scope", &scope))?;
+    let unfit = model.entities().filter(|(_, it)| it.kind == Kind::Environment && it.unfitness().is_some());
+    report.list("unfit_environments", &strs(unfit.map(|(_, rig)| &rig.id)))?;
+    let tests: Vec<_> = model.of_kind(Kind::Test).map(|(id, _)| id).collect();
+    if !tests.is_empty() {
+        report.rows("test_cases", &tests, |&id| testing::test_row(assessment, id))?;
+    }
+    let plans = PlanStanding::all(assessment);
+    report.list("test_plans", &plans.iter().map(|plan| testing::plan_row(assessment, plan)).collect::<Vec<_>>())?;
+    report.list("goals", &testing::goals(assessment))?;
     report.finish()
 }
 
@@ -72,7 +85,7 @@ pub fn write_queue(out: &mut Sink, gaps: &[Gap]) -> io::Result<()> {
 
 pub fn summary(assessment: &Assessment, gaps: usize) -> Summary {
     let mut summary = Summary { gaps, ..Summary::default() };
-    assessment.model.entities().for_each(|(id, entity)| summary.count_entity(entity.kind, assessment.verdict(id)));
+    assessment.model.shown().for_each(|(id, entity)| summary.count_entity(entity.kind, assessment.verdict(id)));
     for decision in assessment.evidence.cases().map(|(id, _)| assessment.attribution.decision(id)) {
         summary.count_case(decision.owners().count(), decision.quarantine.is_some());
     }
@@ -133,6 +146,7 @@ pub(crate) fn inputs<'a>(assessment: &Assessment<'a>) -> Inputs<'a> {
         feeds: evidence.feeds.iter().map(feed).collect(),
         as_of: evidence.as_of.map(|time| crate::terminal::day(time).into()),
         passed_over: evidence.passed_over.len(),
+        stored: evidence.stored().count(),
         texts_locked: assessment.attribution.lock.is_some_and(|lock| lock.content.texts.is_some()),
         losses: losses
             .map(|loss| LossRow { target: evidence.label(loss).into(), message: loss.summary().into() })

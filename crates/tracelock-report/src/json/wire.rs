@@ -11,9 +11,11 @@ use tracelock_core::evidence::{Measurement, Provenance, SkipReason, Status};
 use tracelock_core::findings::Severity;
 use tracelock_core::gaps::Route;
 use tracelock_core::members::{State, Via};
-use tracelock_core::model::NoteKind;
+use tracelock_core::model::{NoteKind, TestStatus};
 use tracelock_core::policy::{Consistency, Flaky, Mode, Sharing};
 use tracelock_core::verdict::{Basis, Verdict};
+use tracelock_core::views::outcome::Outcome;
+use tracelock_core::views::plan::PlanVerdict;
 
 pub type Str<'a> = Cow<'a, str>;
 
@@ -66,6 +68,58 @@ objects! {
         gaps: Vec<GapRow<'a>>,
         policy?: Option<PolicySection<'a>>,
         inputs?: Option<Inputs<'a>>,
+        /// Where verdicts were computed. An entity's `status` is its worst.
+        configurations?: Vec<Str<'a>>,
+        scope?: Option<Scope<'a>>,
+        /// The rigs whose passes do not count: they are retired, or their calibration has expired.
+        unfit_environments?: Vec<Str<'a>>,
+        test_cases?: Vec<TestCaseRow<'a>>,
+        test_plans?: Vec<PlanRow<'a>>,
+        goals?: Vec<GoalRow<'a>>,
+    }
+
+    /// What `--config` and `--plan` have narrowed the model to.
+    pub struct Scope<'a> {
+        configuration: Option<Str<'a>>,
+        plan: Option<Str<'a>>,
+        /// The plan's rigs. If there are any, no other result counts.
+        environments: Vec<Str<'a>>,
+        /// The entities and test cases that lie outside.
+        left_out: Vec<Str<'a>>,
+    }
+
+    pub struct TestCaseRow<'a> {
+        id: Str<'a>,
+        title: Str<'a>,
+        lifecycle: TestStatus,
+        outcome: Outcome,
+        level: Option<Str<'a>>,
+        verifies: Vec<Str<'a>>,
+        exercises?: Vec<Str<'a>>,
+        runs_on?: Vec<Str<'a>>,
+        /// The configurations that it is not part of.
+        absent_from?: Vec<Str<'a>>,
+        scenarios?: Vec<Str<'a>>,
+        procedure?: Option<Str<'a>>,
+        tags?: Vec<Str<'a>>,
+    }
+
+    pub struct PlanRow<'a> {
+        id: Str<'a>,
+        title: Str<'a>,
+        verdict: PlanVerdict,
+        members: IndexMap<Str<'a>, Outcome>,
+        /// Those in its scope.
+        requirements: Vec<Str<'a>>,
+    }
+
+    pub struct GoalRow<'a> {
+        id: Str<'a>,
+        title: Str<'a>,
+        /// `supported`, `incomplete` or `failing`, as in the safety case.
+        verdict: Str<'a>,
+        /// Those that are derived from it directly.
+        requirements: Vec<Str<'a>>,
     }
 
     #[derive(Default)]
@@ -186,6 +240,10 @@ objects! {
         yielded_to?: Option<Str<'a>>,
         /// Where a rig, a configuration, a measurement or the like was recorded: each result, worst first.
         results?: Vec<ResultRow<'a>>,
+        /// The test cases through which it counts for its owners.
+        tests?: Vec<Str<'a>>,
+        /// It has a result from the results store.
+        stored?: bool,
     }
 
     pub struct ResultRow<'a> {
@@ -229,7 +287,7 @@ objects! {
     }
 
     pub struct MemberRow<'a> {
-        /// Null for a pattern or a whole target that picked nothing.
+        /// Null for a pattern, a whole target or the claim of a test case that picked nothing.
         case: Option<Str<'a>>,
         target: Str<'a>,
         selector: Str<'a>,
@@ -241,6 +299,12 @@ objects! {
         flaky?: bool,
         reason?: Option<Str<'a>>,
         lane_hint?: Option<Str<'a>>,
+        /// The test case that holds the claim. The selector is then a function, a scenario or `*tagged*`.
+        test?: Option<Str<'a>>,
+        /// The rig on which it has no result, although it needs one.
+        rig?: Option<Str<'a>>,
+        /// It is stale because it was stored under another text of its test case or requirements.
+        reworded?: bool,
     }
 
     pub struct EvidenceRow<'a> {
@@ -299,6 +363,8 @@ objects! {
         feeds?: Vec<FeedRow<'a>>,
         /// The day that ages were reckoned from; only if a feed has a `max_age`.
         as_of?: Option<Str<'a>>,
+        /// How many of the evidence files come from the results store.
+        stored?: usize,
     }
 
     pub struct FeedRow<'a> {
@@ -365,6 +431,17 @@ objects! {
         /// Its cases may count for others too.
         shared?: bool,
         custom?: BTreeMap<Str<'a>, serde_json::Value>,
+        qualified_name?: Option<Str<'a>>,
+        sil?: Option<Str<'a>>,
+        asil?: Option<Str<'a>>,
+        /// The goals that it is derived from.
+        serves?: Vec<Str<'a>>,
+        /// Unless it names a method, a pass at any level will do.
+        any_level?: bool,
+        /// Its verdict in each configuration that it is part of.
+        verdicts?: IndexMap<Str<'a>, Verdict>,
+        /// `members` are those of its worst configuration. These are the sets that differ from that.
+        members_in?: IndexMap<Str<'a>, Vec<MemberRow<'a>>>,
     }
 }
 
@@ -381,7 +458,6 @@ impl Summary {
             Kind::Need => (&mut self.user_needs, &mut self.user_needs_validated),
             Kind::Risk => (&mut self.risks, &mut self.risks_mitigated),
             Kind::Mitigation => (&mut self.mitigations, &mut self.mitigations_verified),
-            Kind::TestMethod => return,
             Kind::Requirement => (
                 &mut self.requirements,
                 match verdict {
@@ -395,6 +471,7 @@ impl Summary {
                     Verdict::Verified => &mut self.requirements_verified,
                 },
             ),
+            _ => return,
         };
         *all += 1;
         *alike += usize::from(kind == Kind::Requirement || verdict == Verdict::Verified);

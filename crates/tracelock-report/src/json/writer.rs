@@ -41,6 +41,11 @@ impl<'o> Object<'o> {
         self.out.write_all(&render(1, value)?)
     }
 
+    /// Leaves the field out if the list is empty.
+    pub fn list(&mut self, name: &str, items: &[impl Serialize]) -> io::Result<()> {
+        if items.is_empty() { Ok(()) } else { self.field(name, &items) }
+    }
+
     pub fn rows<T: Sync, R: Serialize>(
         &mut self,
         name: &str,

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 pub(crate) use reading::day;
-pub use reading::{evidence_line, model_line, write_evidence_problems, write_reading};
+pub use reading::{evidence_line, model_line, scope_line, write_evidence_problems, write_reading};
 use tracelock_core::Assessment;
 use tracelock_core::gaps::Gap;
 use tracelock_core::members::State;
@@ -47,7 +47,8 @@ fn style(verdict: Verdict) -> Style {
 /// Each entity with its verdict, then the gaps.
 pub fn write_report(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: &str) -> io::Result<()> {
     let model = assessment.model;
-    let width = model.entities().map(|(_, entity)| entity.id.chars().count()).max().unwrap_or(0).min(40);
+    let judged = model.shown().filter(|(_, entity)| entity.kind.is_judged());
+    let width = judged.map(|(_, entity)| entity.id.chars().count()).max().unwrap_or(0).min(40);
     writeln!(out, "{BOLD}{}{BOLD:#}", safe(title))?;
     for kind in KINDS.into_iter().filter(|&kind| model.of_kind(kind).next().is_some()) {
         writeln!(out, "\n{BOLD}{}s{BOLD:#}", kind.noun())?;

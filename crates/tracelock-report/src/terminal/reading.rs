@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use jiff::Timestamp;
 use tracelock_core::Assessment;
 use tracelock_core::evidence::{Evidence, ReportFile, Stamp};
-use tracelock_core::model::Model;
+use tracelock_core::model::{Kind, Model};
 use tracelock_core::text::{counted, listed};
 
 use super::{BAD, BOLD, WARN, safe};
@@ -13,19 +13,33 @@ use crate::json::KINDS;
 
 /// `3 files: 2 user needs, 7 requirements`.
 pub fn model_line(model: &Model) -> String {
-    let counts = KINDS.map(|kind| (kind, model.of_kind(kind).count()));
-    let present = counts.iter().filter(|(kind, count)| *count > 0 || *kind == tracelock_core::model::Kind::Requirement);
+    let kinds = KINDS.into_iter().chain([Kind::Test, Kind::Plan, Kind::Configuration]);
+    let counts = kinds.map(|kind| (kind, model.entities().filter(|(_, entity)| entity.kind == kind).count()));
+    let present = counts.filter(|(kind, count)| *count > 0 || *kind == Kind::Requirement);
     format!(
         "{}: {}",
         counted(model.file_count, "file"),
-        listed(present.map(|(kind, count)| counted(*count, kind.noun())))
+        listed(present.map(|(kind, count)| counted(count, kind.noun())))
     )
+}
+
+/// `the plan TP-1, in CONF-1`, if the model is narrowed.
+pub fn scope_line(model: &Model) -> Option<String> {
+    let plan = model.lens.plan.map(|plan| format!("the plan {}", model[plan].id));
+    let configuration =
+        model.configuration_name(model.lens.configuration).map(|name| format!("the configuration {name}"));
+    let requirements = counted(model.of_kind(Kind::Requirement).count(), "requirement");
+    model.lens.is_set().then(|| format!("{}: {requirements}", listed(plan.iter().chain(&configuration))))
 }
 
 /// `5 files: 18 cases in 5 targets`.
 pub fn evidence_line(evidence: &Evidence) -> String {
     let (files, cases) = (counted(evidence.file_count(), "file"), counted(evidence.case_count(), "case"));
-    let line = format!("{files}: {cases} in {}", counted(evidence.targets().len(), "target"));
+    let stored = Some(evidence.stored().count())
+        .filter(|&count| count > 0)
+        .map(|count| format!(" ({count} stored)"))
+        .unwrap_or_default();
+    let line = format!("{files}{stored}: {cases} in {}", counted(evidence.targets().len(), "target"));
     match evidence.passed_over.len() {
         0 => line,
         count => format!("{line}; {} passed over", counted(count, "file")),
@@ -54,10 +68,12 @@ pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock:
     let (evidence, options) = (assessment.evidence, assessment.attribution.options);
     let mut line = |name: &str, text: &str| writeln!(out, "{BOLD}{name:9}{BOLD:#}{}", safe(text));
     line("model", &model_line(assessment.model))?;
+    scope_line(assessment.model).map_or(Ok(()), |scope| line("scope", &scope))?;
     line("evidence", &format!("{}{}", evidence_line(evidence), dated(evidence.files.iter())))?;
     if evidence.files.len() + evidence.passed_over.len() <= limit {
         for file in evidence.files.iter().filter(|file| !file.is_about_others) {
-            line("", &format!("  {:10}  {}", file.date.map(day).unwrap_or_default(), file.path))?;
+            let stored = if file.stored.is_some() { " (stored)" } else { "" };
+            line("", &format!("  {:10}  {}{stored}", file.date.map(day).unwrap_or_default(), file.path))?;
         }
         evidence.passed_over.iter().try_for_each(|path| line("", &format!("  passed over {path}")))?;
     }
@@ -78,7 +94,13 @@ pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock:
         current => line("builds", &format!("{builds}; the current one is {current}"))?,
     }
     for (key, _) in options.current_build.iter().filter(|(key, _)| found.iter().all(|(known, _)| known != key)) {
-        line("", &format!("no result is stamped with `{key}`, so all are taken to be of that build"))?;
+        line(
+            "",
+            &format!(
+                "no result is stamped with `{key}`, so all{} are taken to be of that build",
+                if evidence.stored().next().is_some() { " that are not stored" } else { "" }
+            ),
+        )?;
     }
     if options.lane.is_set() {
         let targets = options.lane.targets.as_ref().map(|targets| counted(targets.len(), "target"));

@@ -21,8 +21,11 @@ impl Explain {
         let chosen = match self.code.as_deref().map(|code| code.trim_matches(['[', ']'])) {
             None => None,
             Some(code) => {
-                Some(terms.iter().find(|term| term.code == code || term.alias == Some(code)).ok_or_else(|| {
-                    let similar = suggest::closest(code, terms.iter().map(|term| term.code));
+                Some(terms.iter().find(|term| term.code == code || term.aliases.contains(&code)).ok_or_else(|| {
+                    let similar = suggest::closest(
+                        code,
+                        terms.iter().flat_map(|term| term.aliases.iter().copied().chain([term.code])),
+                    );
                     let hint = similar.map_or("`tracelock explain` lists them".into(), |similar| {
                         format!("did you mean `{similar}`?")
                     });
@@ -34,7 +37,11 @@ impl Explain {
             Some(term) if self.json => json::write(out, term),
             Some(term) => out.write_all(term.page.as_bytes()),
             None if self.json => json::write(out, &terms),
-            None => terms.iter().try_for_each(|term| writeln!(out, "{:26} {}", term.code, term.summary)),
+            None => terms.iter().try_for_each(|term| {
+                let aliases =
+                    if term.aliases.is_empty() { String::new() } else { format!(" [{}]", term.aliases.join(", ")) };
+                writeln!(out, "{:31} {}{aliases}", term.code, term.summary)
+            }),
         })?;
         Ok(Exit::Done)
     }

@@ -6,10 +6,19 @@ mod check_report;
 mod explain;
 mod gate;
 mod graph;
+mod ingest_results;
 mod init;
+mod matrix;
 mod report;
+mod results;
+mod safety_case;
 mod sets;
+mod testplan;
+mod trace;
 mod validate;
+mod verification_depth;
+mod view;
+mod who_verifies;
 
 use std::path::{Path, PathBuf};
 
@@ -33,6 +42,16 @@ pub enum Command {
     /// Lock, check and show the sets of cases that verify each entity
     #[command(subcommand)]
     Sets(sets::Sets),
+    Matrix(matrix::Matrix),
+    Trace(trace::Trace),
+    WhoVerifies(who_verifies::WhoVerifies),
+    VerificationDepth(verification_depth::VerificationDepth),
+    Testplan(testplan::Testplan),
+    SafetyCase(safety_case::SafetyCase),
+    IngestResults(ingest_results::IngestResults),
+    /// List and remove stored results
+    #[command(subcommand)]
+    Results(results::Results),
     Cases(cases::Cases),
     Attribution(attribution::Attribution),
     Graph(graph::Graph),
@@ -48,6 +67,14 @@ impl Command {
             Self::Report(command) => command.run(context),
             Self::Validate(command) => command.run(context),
             Self::Sets(command) => command.run(context),
+            Self::Matrix(command) => command.run(context),
+            Self::Trace(command) => command.run(context),
+            Self::WhoVerifies(command) => command.run(context),
+            Self::VerificationDepth(command) => command.run(context),
+            Self::Testplan(command) => command.run(context),
+            Self::SafetyCase(command) => command.run(context),
+            Self::IngestResults(command) => command.run(context),
+            Self::Results(command) => command.run(context),
             Self::Cases(command) => command.run(context),
             Self::Attribution(command) => command.run(context),
             Self::Graph(command) => command.run(context),
@@ -98,6 +125,8 @@ fn note_reading<'f>(loaded: &'f Loaded, issues: impl IntoIterator<Item = &'f Fin
         findings::write_text(out, loaded.findings.iter().chain(issues), console::FINDINGS_SHOWN)?;
         terminal::write_evidence_problems(out, &loaded.evidence, true)?;
         writeln!(out, "model: {}", terminal::model_line(&loaded.model))?;
+        terminal::scope_line(&loaded.model)
+            .map_or(Ok(()), |scope| writeln!(out, "scope: {}", terminal::safe(&scope)))?;
         match loaded.evidence.files.len() {
             0 => Ok(()),
             _ => writeln!(out, "evidence: {}", terminal::evidence_line(&loaded.evidence)),

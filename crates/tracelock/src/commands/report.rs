@@ -196,7 +196,7 @@ impl Report {
     }
 
     fn trips(&self, assessment: &Assessment, gaps: &[Gap]) -> Option<&'static str> {
-        let verdicts = || assessment.model.entities().map(|(id, entity)| (entity.kind, assessment.verdict(id)));
+        let verdicts = || assessment.model.shown().map(|(id, entity)| (entity.kind, assessment.verdict(id)));
         let is_open =
             |(kind, verdict)| kind == Kind::Requirement && matches!(verdict, Verdict::Unverified | Verdict::Incomplete);
         if self.fail_on >= FailOn::Failed && verdicts().any(|(_, verdict)| verdict.is_failure()) {

@@ -180,6 +180,7 @@ fn read_record(document: Document, node: Node, entries: &[Entry], position: usiz
         None => Observation::new(classname, &name),
     };
     case.label(text("testCase")?);
+    case.facts.names_test = names_test_case;
 
     let date = read_properties(document, entries, &mut case)?;
     read_verdict(document, node, entries, &mut case, names_test_case)?;

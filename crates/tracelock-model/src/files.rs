@@ -1,0 +1,82 @@
+//! Which files make up a model.
+
+use std::path::{Path, PathBuf};
+
+use tracelock_core::findings::Finding;
+use tracelock_input::files::{self, FindError, Found, Origin, Workspace};
+
+use crate::markdown::{self, root::Root};
+
+#[derive(Debug)]
+pub struct ModelFile {
+    pub found: Found,
+    /// Its position in [`ModelFiles::roots`].
+    pub root: usize,
+}
+
+/// The files that may be part of a model. Whether a Markdown file is, shows only once all of its root are read.
+#[derive(Debug, Default)]
+pub struct ModelFiles {
+    /// In the order of the model's sources.
+    pub files: Vec<ModelFile>,
+    /// One for each path that was named.
+    pub roots: Vec<Root>,
+    /// The roots that share a file with another, which has kept it.
+    pub(crate) repeated: Vec<usize>,
+    pub(crate) findings: Vec<Finding>,
+}
+
+impl ModelFile {
+    pub(crate) fn path_in_root(&self) -> &str {
+        let shown = self.found.shown.as_str();
+        shown.rmatch_indices('/').nth(self.found.depth.max(1) - 1).map_or(shown, |(at, _)| &shown[at + 1..])
+    }
+}
+
+impl ModelFiles {
+    pub fn find(workspace: &Workspace, paths: &[PathBuf]) -> Result<Self, FindError> {
+        let mut all = Self::default();
+        for (index, path) in paths.iter().enumerate() {
+            let root = Root::open(directory_of(path), workspace, &mut all.findings);
+            let found = workspace.find(path, false)?.into_iter().map(|found| ModelFile { found, root: index });
+            all.files.extend(found.filter(|file| {
+                file.found.origin == Origin::Named
+                    || (has_model_name(&file.found.shown)
+                        && !root.ignores(file.path_in_root())
+                        && !is_alias(file, &root))
+            }));
+            all.roots.push(root);
+        }
+        files::sort_and_dedup(
+            &mut all.files,
+            |file| &file.found,
+            |kept, again| {
+                all.repeated.extend(Some(again.root).filter(|root| *root != kept.root && !all.repeated.contains(root)));
+            },
+        );
+        Ok(all)
+    }
+}
+
+/// The directory that `path` names or lies in. For a glob, the one that it starts from.
+pub fn directory_of(path: &Path) -> &Path {
+    path.ancestors().find(|path| path.is_dir() || path.as_os_str().is_empty()).unwrap_or(path)
+}
+
+fn has_model_name(path: &str) -> bool {
+    let Some((stem, extension)) = path.rsplit_once('.') else { return false };
+    let is_native = ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    // `._x.md` is what macOS leaves beside `x.md` in an archive, and `.#x.md` is an editor's lock.
+    let is_clutter = stem.rsplit('/').next().is_some_and(|name| name.starts_with("._") || name.starts_with(".#"));
+    !is_clutter && (markdown::is_markdown(path) || (is_native && !stem.to_ascii_lowercase().ends_with(".rr")))
+}
+
+/// A link to an element of the same root would be read twice. Links to elsewhere are how Bazel lays out its inputs.
+fn is_alias(file: &ModelFile, root: &Root) -> bool {
+    let lies_in_root = || {
+        Some(
+            file.found.path.canonicalize().ok()?.starts_with(Path::new(".").join(&root.directory).canonicalize().ok()?),
+        )
+    };
+    file.found.is_link && markdown::is_markdown(&file.found.shown) && lies_in_root() == Some(true)
+}
