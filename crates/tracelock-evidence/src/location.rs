@@ -28,7 +28,12 @@ impl Location {
         let directory =
             directories.iter().copied().filter(|part| is_attempt(part).is_none()).collect::<Vec<_>>().join("/");
         Self {
-            slot: Slot { job: format!("{directory}/{name}"), attempt, directory, ..Slot::default() },
+            slot: Slot {
+                job: if directory.is_empty() { name.into() } else { format!("{directory}/{name}") },
+                attempt,
+                directory,
+                ..Slot::default()
+            },
             ..Self::default()
         }
     }

@@ -5,40 +5,12 @@ mod support;
 use std::process::Command;
 
 use serde_json::Value;
-use support::{OUTCOMES, Run, Sandbox, shared, tally};
+use support::{OUTCOMES, Run, Sandbox, assert_holds, shared, tally};
 
 const THERMOSTAT: &str = "--model requirements --evidence testlogs evidence/panel_inspection.rr.yaml";
 
 fn json_of(sandbox: &Sandbox, name: &str) -> Value {
     serde_json::from_str(&sandbox.read(name)).unwrap()
-}
-
-/// Asserts that `actual` has every value of `expected`, in the same place.
-fn assert_holds(actual: &Value, expected: &Value, at: &str) {
-    match (actual, expected) {
-        (Value::Object(actual), Value::Object(expected)) => {
-            let compared =
-                expected.iter().filter(|(key, _)| !matches!(key.as_str(), "schema" | "implemented_in" | "verified_in"));
-            let places: Vec<_> = compared
-                .map(|(key, value)| {
-                    assert_holds(
-                        actual.get(key).unwrap_or_else(|| panic!("{at}.{key} is missing")),
-                        value,
-                        &format!("{at}.{key}"),
-                    );
-                    actual.keys().position(|known| known == key)
-                })
-                .collect();
-            assert!(places.is_sorted(), "the keys of {at} are in another order");
-        }
-        (Value::Array(actual), Value::Array(expected)) if actual.len() == expected.len() => {
-            actual
-                .iter()
-                .zip(expected)
-                .for_each(|(actual, expected)| assert_holds(actual, expected, &format!("{at}[]")));
-        }
-        _ => assert_eq!(actual, expected, "at {at}"),
-    }
 }
 
 fn thermostat() -> Sandbox {
@@ -106,10 +78,15 @@ fn the_thermostats_lock_keeps_its_cases_and_then_notices_rewording() {
 #[test]
 #[ignore = "needs ../shared"]
 fn generated_projects_get_their_known_verdicts() {
-    for arguments in ["3000 --seed 11", "700 --seed 12 --per-file 700", "300 --seed 13 --per-file 1"] {
+    for arguments in [
+        "yaml 3000 --seed 11",
+        "yaml 700 --seed 12 --per-file 700",
+        "yaml 300 --seed 13 --per-file 1",
+        "markdown 1500 --seed 14",
+    ] {
         let sandbox = Sandbox::new();
         let mut generate = Command::new("python3");
-        generate.arg(shared("tools/workload.py")).arg("yaml").args(arguments.split(' ')).arg(sandbox.path(""));
+        generate.arg(shared("tools/workload.py")).args(arguments.split(' ')).arg(sandbox.path(""));
         assert!(generate.status().unwrap().success());
         let report = sandbox.run("tracelock report --model model --evidence testlogs --json -").json();
         let requirements = report["requirements"].as_array().unwrap().iter();

@@ -29,7 +29,11 @@ pub fn scope_line(model: &Model) -> Option<String> {
     let configuration =
         model.configuration_name(model.lens.configuration).map(|name| format!("the configuration {name}"));
     let requirements = counted(model.of_kind(Kind::Requirement).count(), "requirement");
-    model.lens.is_set().then(|| format!("{}: {requirements}", listed(plan.iter().chain(&configuration))))
+    let tests = counted(model.of_kind(Kind::Test).count(), "test case");
+    model
+        .lens
+        .is_set()
+        .then(|| format!("{}: {requirements}, judged by {tests}", listed(plan.iter().chain(&configuration))))
 }
 
 /// `5 files: 18 cases in 5 targets`.
@@ -113,6 +117,12 @@ pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock:
                 None => "no fingerprints, so a rewording goes unnoticed until it is locked again".into(),
             };
             format!("{}: {}, {texts}", lock.source.path, counted(lock.content.case_count(), "case"))
+        }
+        None if evidence.file_count() > 0
+            && evidence.files.iter().all(|file| file.stored.is_some())
+            && demands_lock =>
+        {
+            "none".into()
         }
         None if demands_lock => "none, so a rewording goes unnoticed".into(),
         None => "not checked (--no-lock), so a deleted test or a rewording goes unnoticed".into(),

@@ -105,3 +105,31 @@ pub fn tally(listing: &Value) -> ([u64; 5], usize) {
 }
 
 pub const OUTCOMES: [&str; 5] = ["passed", "failed", "error", "skipped", "flaky"];
+
+/// Asserts that `actual` has every value of `expected`, in the same place.
+pub fn assert_holds(actual: &Value, expected: &Value, at: &str) {
+    match (actual, expected) {
+        (Value::Object(actual), Value::Object(expected)) => {
+            let compared =
+                expected.iter().filter(|(key, _)| !matches!(key.as_str(), "schema" | "implemented_in" | "verified_in"));
+            let places: Vec<_> = compared
+                .map(|(key, value)| {
+                    assert_holds(
+                        actual.get(key).unwrap_or_else(|| panic!("{at}.{key} is missing")),
+                        value,
+                        &format!("{at}.{key}"),
+                    );
+                    actual.keys().position(|known| known == key)
+                })
+                .collect();
+            assert!(places.is_sorted(), "the keys of {at} are in another order");
+        }
+        (Value::Array(actual), Value::Array(expected)) if actual.len() == expected.len() => {
+            actual
+                .iter()
+                .zip(expected)
+                .for_each(|(actual, expected)| assert_holds(actual, expected, &format!("{at}[]")));
+        }
+        _ => assert_eq!(actual, expected, "at {at}"),
+    }
+}
