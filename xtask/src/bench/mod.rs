@@ -1,6 +1,7 @@
 //! The benchmark behind docs/performance.md.
 
 mod formats;
+mod markdown;
 mod measure;
 mod projects;
 
@@ -38,6 +39,7 @@ pub struct Bench {
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
     Projects,
+    Markdown,
     Formats,
 }
 
@@ -63,11 +65,13 @@ impl Bench {
             "| Command and input | Time | Memory | Against | Its time | Ratio | Target |\n|{}",
             " --- |".repeat(7)
         );
-        if session.bench.only != Some(Part::Formats) {
-            session.projects()?;
-        }
-        if session.bench.only != Some(Part::Projects) {
-            session.formats()?;
+        let parts = [
+            (Part::Projects, Session::projects as fn(&_) -> _),
+            (Part::Markdown, Session::markdown),
+            (Part::Formats, Session::formats),
+        ];
+        for (_, run) in parts.into_iter().filter(|(part, _)| session.bench.only.is_none_or(|only| only == *part)) {
+            run(&session)?;
         }
         Ok(())
     }

@@ -7,22 +7,25 @@ use anyhow::ensure;
 use super::measure::Job;
 use super::{Session, row, xmllint};
 
-const INPUTS: &str = "--model model --evidence testlogs";
+pub(super) const INPUTS: &str = "--model model --evidence testlogs";
 
 impl Session {
-    fn project(&self, requirements: u32, per_file: u32) -> anyhow::Result<PathBuf> {
+    pub(super) fn project(&self, format: &str, requirements: u32, per_file: u32) -> anyhow::Result<PathBuf> {
         let workload = &self.bench.workload;
         ensure!(workload.is_file(), "{} is not there; name the script with --workload", workload.display());
-        let name = format!("yaml-{requirements}-{per_file}");
-        let args = format!("yaml {requirements} {name} --per-file {per_file} --seed {}", self.bench.seed);
+        let name = format!("{format}-{requirements}-{per_file}");
+        let args = format!("{format} {requirements} {name} --per-file {per_file} --seed {}", self.bench.seed);
         let script = [workload.canonicalize()?].into_iter();
         Job::new(self.scratch.path(), "python3", script.chain(args.split(' ').map(PathBuf::from))).run()?;
         Ok(self.scratch.path().join(name))
     }
 
     pub(super) fn projects(&self) -> anyhow::Result<()> {
-        let (large, medium, single) =
-            (self.project(100_000, 100)?, self.project(10_000, 100)?, self.project(10_000, 10_000)?);
+        let (large, medium, single) = (
+            self.project("yaml", 100_000, 100)?,
+            self.project("yaml", 10_000, 100)?,
+            self.project("yaml", 10_000, 10_000)?,
+        );
         let run = |project: &PathBuf, command: &str| self.tracelock(project, &format!("{command} {INPUTS}"));
         // One requirement in twenty is not verified, so every gate fails.
         let gate = |project, flags: &str| run(project, &format!("gate{flags}")).exiting(1);

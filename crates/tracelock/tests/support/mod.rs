@@ -70,6 +70,12 @@ impl Sandbox {
     }
 
     pub fn run_words(&self, words: &[String]) -> Run {
+        let output = self.command(words).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { exit: output.status.code().expect("no signal"), stdout, stderr }
+    }
+
+    pub fn command(&self, words: &[String]) -> Command {
         let start = words.iter().position(|word| word == "tracelock").expect("a tracelock command");
         let binary = std::env::var_os("TRACELOCK_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_tracelock").into());
         let mut command = Command::new(binary);
@@ -79,9 +85,8 @@ impl Sandbox {
             command.env_remove(name);
         }
         command.envs(words[..start].iter().map(|word| word.split_once('=').expect("NAME=value")));
-        let output = command.args(&words[start + 1..]).current_dir(self.0.path()).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { exit: output.status.code().expect("no signal"), stdout, stderr }
+        command.args(&words[start + 1..]).current_dir(self.0.path());
+        command
     }
 }
 
