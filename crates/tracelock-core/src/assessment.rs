@@ -6,9 +6,11 @@ use crate::Lane;
 use crate::attribute::Attribution;
 use crate::evidence::{Evidence, Stamp, Target};
 use crate::findings::{self, Finding};
+use crate::lock::coverage::{Component, Topic};
 use crate::lock::{Lock, LockCommand};
 use crate::members::{Member, State};
 use crate::model::{ConfigurationId, Entity, EntityId, Kind, Lens, Model};
+use crate::specification::Specifications;
 use crate::verdict::{self, Basis, Doubt, Standing, Tally, Verdict};
 
 /// The inputs of an assessment that are not files.
@@ -20,6 +22,9 @@ pub struct Options {
     /// Warnings count as errors.
     pub strict: bool,
     pub lock_command: LockCommand,
+    /// The parts of the project that have a coverage lock.
+    pub components: Vec<Component>,
+    pub specifications: Specifications,
 }
 
 #[derive(Debug)]
@@ -47,6 +52,8 @@ impl<'a> Assessment<'a> {
         let attribution = Attribution::new(model, evidence, lock, options);
         let mut suspect = vec![false; model.len()];
         attribution.pins.reworded.iter().for_each(|(id, _)| suspect[id.index()] = true);
+        let reworded = attribution.coverage.iter().flat_map(|it| &it.lines).filter(|line| line.topic == Topic::Text);
+        reworded.filter_map(|line| model.find(&line.requirement)).for_each(|id| suspect[id.index()] = true);
         let damaged = evidence.targets().iter().filter(|target| target.losses().next().is_some());
         let doubt = Doubt::after(damaged.map(|target| attribution.taints_a_member(target)));
 
@@ -156,7 +163,9 @@ impl<'a> Assessment<'a> {
     /// The entities that could lose a case unnoticed, because no lock is read.
     pub fn unpinned(&self) -> impl Iterator<Item = EntityId> {
         let ids = self.model.entities().map(|(id, _)| id).take_while(|_| self.attribution.lock.is_none());
-        ids.filter(|id| self.views.iter().any(|view| view.sets[id.index()].unpinned))
+        ids.filter(|&id| {
+            !self.attribution.is_covered(id) && self.views.iter().any(|view| view.sets[id.index()].unpinned)
+        })
     }
 
     /// Each entity's members in any of `states`. Sets that hold none are not even built.

@@ -172,10 +172,10 @@ impl<'a> Assessment<'a> {
 
     /// What is wrong with a `missing` member, and the case that it may have become.
     pub(crate) fn missing_case(&self, member: &Member) -> (String, Option<&'a str>) {
+        if member.target.is_empty() {
+            return ("no result is for it".into(), None);
+        }
         let Some(path) = member.path else {
-            if member.test.is_some() {
-                return ("no result is for it".into(), None);
-            }
             return ("the target ran, but the claim picks none of its cases".into(), None);
         };
         let unaccounted = |id| self.attribution.pins.entry(id).is_none() && !self.is_named_by_claim(id);
@@ -244,7 +244,8 @@ impl<'a> Assessment<'a> {
                 for (reworded, why) in
                     [(false, "passed on another build, or too long ago"), (true, "passed under other text")]
                 {
-                    let stale = those(&|member| member.stale && member.reworded == reworded);
+                    let stale =
+                        those(&|member| member.stale && (member.reworded || member.version.is_some()) == reworded);
                     if !stale.is_empty() {
                         add(GapKind::Stale, format!("{why}: {stale}"), by_demand);
                     }

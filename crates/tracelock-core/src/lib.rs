@@ -22,6 +22,7 @@ pub mod order;
 pub mod policy;
 pub mod selector;
 pub mod source;
+pub mod specification;
 pub mod suggest;
 pub mod text;
 pub mod verdict;

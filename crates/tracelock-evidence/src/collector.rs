@@ -13,7 +13,7 @@ use tracelock_input::files::Found;
 
 use crate::error::ReadError;
 use crate::location::Location;
-use crate::observation::{Observation, source_file};
+use crate::observation::{Observation, Properties, source_file};
 use crate::{Reading, time};
 
 /// One suite, binary or scenario of a file. Repeats of a name within it are runs of one test;
@@ -77,6 +77,10 @@ impl<'a> Collector<'a> {
         }
     }
 
+    pub fn properties(&self) -> Properties<'a> {
+        self.reading.properties
+    }
+
     pub fn file_name(&self) -> &str {
         self.file.path.rsplit('/').next().unwrap_or_default()
     }
@@ -123,7 +127,7 @@ impl<'a> Collector<'a> {
     pub fn add(&mut self, place: Place, mut observation: Observation) {
         observation.declare_name_tags();
         let facts = &observation.facts;
-        let shared = match self.last_facts.as_ref().filter(|(last, _)| last == facts) {
+        let shared = match self.last_facts.as_ref().filter(|(last, shared)| last == facts && shared.stated.is_none()) {
             Some((_, shared)) => shared.clone(),
             None => {
                 let same_file = self.last_facts.as_ref().filter(|(last, _)| last.file == facts.file);
@@ -131,7 +135,9 @@ impl<'a> Collector<'a> {
                     || facts.file.as_ref().map(|file| self.source_file(file)),
                     |(_, shared)| shared.file.clone(),
                 );
-                let shared = Arc::new(Facts { file, ..facts.clone() });
+                // A description is the case's own, so the next case need not be compared with it.
+                let stated = observation.facts.stated.take();
+                let shared = Arc::new(Facts { file, stated, ..observation.facts.clone() });
                 self.last_facts.insert((std::mem::take(&mut observation.facts), shared)).1.clone()
             }
         };

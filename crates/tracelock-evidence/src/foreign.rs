@@ -5,6 +5,8 @@ use crate::probe::Probe;
 /// The endings that only such reports have.
 pub const SUFFIXES: &[&str] = &[".trx", ".tap"];
 
+const LOBSTER: &str = "a LOBSTER file (where a skipped test is `ok`)";
+
 const BY_ROOT: &[(&str, &str)] = &[
     ("test-run", "an NUnit 3 report"),
     ("test-results", "an NUnit 2 report"),
@@ -31,6 +33,7 @@ const BY_KEYS: &[(&[&str], &str)] = &[
     (&["exitcode", "nodeid"], "a pytest JSON report"),
     (&["examples", "full_description"], "an RSpec JSON report"),
     (&["generator", "rpa", "suite"], "Robot Framework's JSON output"),
+    (&["tag", "location", "just_up"], LOBSTER),
     (&["results", "tool", "summary", "tests"], "a CTRF report"),
 ];
 
@@ -42,6 +45,7 @@ pub fn name(probe: &Probe) -> Option<&'static str> {
         Some("Site") => probe.head.contains("<Testing>").then_some("CTest's dashboard file"),
         Some(root) => BY_ROOT.iter().find(|(name, _)| *name == root).map(|(_, what)| *what),
         None if probe.name.ends_with(".tap") || probe.head.starts_with("TAP version ") => Some("a TAP stream"),
+        None if probe.name.ends_with(".lobster") => Some(LOBSTER),
         None if probe.name.ends_with(".trx") => Some("a TRX report"),
         None if probe.starts_with('{') => {
             BY_KEYS.iter().find(|(keys, _)| keys.iter().all(|key| probe.has_key(key))).map(|(_, what)| *what)

@@ -28,6 +28,7 @@ use error::ReadError;
 use formats::{Format, Input};
 use location::Location;
 pub use location::is_attempt;
+pub use observation::Properties;
 use probe::{Probe, Recognition};
 pub use time::parse as parse_time;
 use tracelock_core::Text;
@@ -45,6 +46,7 @@ pub struct Reading<'a> {
     /// A glob spells out the file's suffix, as `*.txt` does, so it is meant to hold results.
     pub is_asked_for: bool,
     pub given: Option<&'a Given>,
+    pub properties: Properties<'a>,
 }
 
 /// What the user says of results that do not say otherwise. It goes before what their feed says.

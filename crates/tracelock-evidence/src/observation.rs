@@ -3,10 +3,20 @@
 use std::borrow::Cow;
 
 use tracelock_core::evidence::{Detail, Facts, SkipReason, Status};
+use tracelock_core::specification::PARTS;
 use tracelock_core::{Text, key};
 
 /// The most that is kept of a failure's message.
 pub const MESSAGE_SIZE: usize = 4096;
+
+/// Which properties to read, beyond those that always are.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Properties<'a> {
+    /// More names for the property that holds a test's ids.
+    pub tags: &'a [Text],
+    /// Given/When/Then and `test-spec`. They differ for each case, so they are kept only where they are used.
+    pub descriptions: bool,
+}
 
 #[derive(Debug)]
 pub struct Observation {
@@ -78,15 +88,32 @@ impl Observation {
         self.facts.labels = tags.into_iter().map(|tag| tracelock_core::text::nfc(bare(tag)).into()).collect();
     }
 
-    pub fn set_property(&mut self, name: &str, value: &str) {
+    pub fn set_property(&mut self, name: &str, value: &str, wanted: Properties) {
         let value = value.trim();
         match name {
-            "requirement" | "requirements" => self.facts.declare(value),
+            "requirement" | "requirements" | "lobster-tracing" => self.facts.declare(value),
+            "lobster-tracing-line" => self.line = value.parse().unwrap_or(self.line),
+            _ if wanted.tags.iter().any(|tag| tag == name) => self.facts.declare(value),
             "level" if !value.is_empty() => self.facts.level = Some(Text::from(value).to_lowercase()),
-            "rr.file" if !value.is_empty() => self.facts.file = Some(value.into()),
+            "rr.file" | "lobster-tracing-file" if !value.is_empty() => self.facts.file = Some(value.into()),
             "rr.synthetic" if value.eq_ignore_ascii_case("true") => self.path = key::WHOLE_TARGET.into(),
             "rr.scope" => self.target_scope = value.eq_ignore_ascii_case("target"),
-            _ => name.strip_prefix("artifact.").into_iter().for_each(|key| self.facts.stamp(key, value)),
+            _ => match name.strip_prefix("artifact.") {
+                Some(key) => self.facts.stamp(key, value),
+                None if wanted.descriptions && !value.is_empty() => self.describe(name, value),
+                None => {}
+            },
+        }
+    }
+
+    fn describe(&mut self, name: &str, value: &str) {
+        if let Some(part) = PARTS.iter().position(|part| name.eq_ignore_ascii_case(part)) {
+            let lines =
+                || value.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ").into();
+            self.facts.stated.get_or_insert_default().behaviour[part] =
+                if value.contains('\n') { lines() } else { value.into() };
+        } else if name.eq_ignore_ascii_case("test-spec") {
+            self.facts.stated.get_or_insert_default().specification = value.into();
         }
     }
 

@@ -46,8 +46,10 @@ fn has_result_suffix(name: &str) -> bool {
 pub fn is_worth_opening(file: &Found, location: &Location) -> bool {
     let name = lower_case_name(file);
     // `._x.xml` is what macOS leaves beside `x.xml` in an archive.
-    let is_clutter =
-        name.starts_with("._") || name == "test.log" || (location.slot.target.is_some() && name.ends_with(".log"));
+    let is_clutter = name.starts_with("._")
+        || name.ends_with(".lobster")
+        || name == "test.log"
+        || (location.slot.target.is_some() && name.ends_with(".log"));
     match file.origin {
         _ if name.ends_with(Traces::SUFFIX) => false,
         Origin::Named => true,

@@ -52,7 +52,7 @@ impl Workspace {
     }
 
     /// The files that `argument` names, holds or matches, following symbolic links.
-    /// Directories whose name starts with a dot are entered only if `hidden` is set.
+    /// Directories whose name starts with a dot, and Bazel's links to its output, are entered only if `hidden` is set.
     pub fn find(&self, argument: &Path, hidden: bool) -> Result<Vec<Found>, FindError> {
         let shown = || self.show(argument);
         match argument.metadata() {
@@ -78,7 +78,9 @@ impl Workspace {
         let mut files = Vec::new();
         if base.is_dir() {
             let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
-            for Entry { path, is_dir, .. } in self.entries(base, rest.starts_with('.') || rest.contains("/."), depth)? {
+            for Entry { path, is_dir, .. } in
+                self.entries(base, rest.starts_with('.') || rest.contains("/."), true, depth)?
+            {
                 match path.strip_prefix(base).is_ok_and(|path| glob.is_match(path)) {
                     true if is_dir => files.extend(self.walk(&path, true)?),
                     true => files.push(self.found(path, Origin::Glob, 0)),
@@ -90,14 +92,16 @@ impl Workspace {
     }
 
     fn walk(&self, directory: &Path, hidden: bool) -> Result<Vec<Found>, FindError> {
-        let files = self.entries(directory, hidden, usize::MAX)?.into_par_iter().filter(|entry| !entry.is_dir);
+        let files = self.entries(directory, hidden, hidden, usize::MAX)?.into_par_iter().filter(|entry| !entry.is_dir);
         Ok(files.map(|it| Found { is_link: it.is_link, ..self.found(it.path, Origin::Directory, it.depth) }).collect())
     }
 
     /// Each file and directory below `directory`.
-    fn entries(&self, directory: &Path, hidden: bool, depth: usize) -> Result<Vec<Entry>, FindError> {
+    fn entries(&self, directory: &Path, hidden: bool, outputs: bool, depth: usize) -> Result<Vec<Entry>, FindError> {
         let is_hidden = |entry: &walkdir::DirEntry| {
-            entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().starts_with(b".")
+            let name = entry.file_name().as_encoded_bytes();
+            entry.file_type().is_dir()
+                && (name.starts_with(b".") || (!outputs && name.starts_with(b"bazel-") && entry.path_is_symlink()))
         };
         let walk = WalkDir::new(directory).follow_links(true).min_depth(1).max_depth(depth).into_iter();
         let mut entries = Vec::new();

@@ -6,6 +6,7 @@ use tracelock_core::findings::Finding;
 use tracelock_input::files::{self, FindError, Found, Origin, Workspace};
 
 use crate::markdown::{self, root::Root};
+use crate::trlc;
 
 #[derive(Debug)]
 pub struct ModelFile {
@@ -43,7 +44,8 @@ impl ModelFiles {
                 file.found.origin == Origin::Named
                     || (has_model_name(&file.found.shown)
                         && !root.ignores(file.path_in_root())
-                        && !is_alias(file, &root))
+                        && !is_alias(file, &root)
+                        && !is_build_output(file))
             }));
             all.roots.push(root);
         }
@@ -68,7 +70,15 @@ fn has_model_name(path: &str) -> bool {
     let is_native = ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known));
     // `._x.md` is what macOS leaves beside `x.md` in an archive, and `.#x.md` is an editor's lock.
     let is_clutter = stem.rsplit('/').next().is_some_and(|name| name.starts_with("._") || name.starts_with(".#"));
-    !is_clutter && (markdown::is_markdown(path) || (is_native && !stem.to_ascii_lowercase().ends_with(".rr")))
+    !is_clutter
+        && (markdown::is_markdown(path)
+            || trlc::is_trlc(path)
+            || (is_native && !stem.to_ascii_lowercase().ends_with(".rr")))
+}
+
+/// TRLC's own tool passes over these too.
+fn is_build_output(file: &ModelFile) -> bool {
+    trlc::is_trlc(&file.found.shown) && file.path_in_root().rsplit('/').skip(1).any(|name| name.starts_with("bazel-"))
 }
 
 /// A link to an element of the same root would be read twice. Links to elsewhere are how Bazel lays out its inputs.

@@ -1,9 +1,12 @@
 //! Reads models and locks into core types. A reader reports every problem that it sees, and goes on.
 
+pub mod coverage_lock;
 mod files;
 pub mod lock;
 pub mod markdown;
 mod reader;
+pub mod specification;
+mod trlc;
 pub mod yaml;
 
 pub use files::{ModelFile, ModelFiles, directory_of};
@@ -21,7 +24,7 @@ use tracelock_input::tree::Tree;
 #[derive(Default)]
 pub(crate) struct Part {
     pub is_model: bool,
-    /// A YAML or JSON file that has no section of a model. Beside Markdown elements, such a file is something else.
+    /// A YAML or JSON file that has no section of a model. Beside Markdown or TRLC, such a file is something else.
     pub is_doubtful: bool,
     pub entities: Vec<Entity>,
     pub project: Vec<(String, serde_json::Value)>,
@@ -31,6 +34,16 @@ pub(crate) struct Part {
     pub name: Text,
     /// What a package asks of the elements in it that have no condition of their own.
     pub package_condition: Vec<Located<Text>>,
+    /// The configurations that the settings map values to.
+    pub configuration_names: Vec<Located<Text>>,
+}
+
+/// A file outside the model that has a say in it.
+#[derive(Default)]
+pub struct Settings {
+    pub source: SourceFile,
+    pub config: Option<Tree<'static>>,
+    pub trlc: Option<Tree<'static>>,
 }
 
 pub struct Read {
@@ -40,16 +53,19 @@ pub struct Read {
     pub empty_root: Option<usize>,
 }
 
-/// Reads `files` as one model. `settings` is a file outside the model with a `config` of its own.
-pub fn read(files: &ModelFiles, settings: Option<(SourceFile, Tree<'static>)>) -> Read {
+/// Reads `files` as one model.
+pub fn read(files: &ModelFiles, settings: Settings) -> Read {
     // Large files are few and must be spread, but small ones are many and best taken in runs.
     let run = (files.files.len() / 512).max(1);
     let read = |(index, file): (usize, &ModelFile)| read_file(file, index as u32, files);
     let mut parts: Vec<_> = files.files.par_iter().with_max_len(run).enumerate().map(read).collect();
+    let mut reader = Reader::new(&settings.source, parts.len() as u32);
+    trlc::read(&mut parts, settings.trlc.iter().flat_map(Tree::documents).next(), &mut reader);
     let is_empty: Vec<_> = (0..files.roots.len()).map(|root| settle_root(root, &files.files, &mut parts)).collect();
 
     let mut draft = Draft::default();
-    let (mut findings, mut configs) = (files.findings.clone(), Vec::new());
+    let (mut findings, mut configs, mut names) =
+        ([files.findings.clone(), reader.findings].concat(), Vec::new(), Vec::new());
     draft.entities.reserve(parts.iter().map(|(_, part)| part.entities.len()).sum());
     for (source, part) in parts {
         configs.extend(part.configs.into_iter().map(|config| (draft.sources.len() as u32, config)));
@@ -58,15 +74,17 @@ pub fn read(files: &ModelFiles, settings: Option<(SourceFile, Tree<'static>)>) -
         draft.entities.extend(part.entities);
         draft.project.extend(part.project);
         findings.extend(part.findings);
+        names.extend(part.configuration_names);
     }
+    draft.entities.extend(trlc::implied_configurations(names, &draft.entities));
     for (file, config) in configs.split_off(configs.len().min(1)) {
         let message = format!("`config` is already set in {}", draft.sources[configs[0].0 as usize].path);
         let place = config.documents().next().map(|node| draft.sources[file as usize].place(node.offset()));
         findings.push(shape::RULE.raise(message, "keep the whole `config` in one document").at(place));
     }
-    if let Some((source, config)) = settings {
-        configs.push((draft.sources.len() as u32, config));
-        draft.sources.push(source);
+    if settings.config.is_some() || settings.trlc.is_some() {
+        configs.extend(settings.config.map(|config| (draft.sources.len() as u32, config)));
+        draft.sources.push(settings.source);
     }
     draft.policy = yaml::config::read(&configs, &draft.sources, &mut findings);
     Read {
@@ -79,6 +97,8 @@ pub fn read(files: &ModelFiles, settings: Option<(SourceFile, Tree<'static>)>) -
 fn read_file(file: &ModelFile, index: u32, files: &ModelFiles) -> (SourceFile, Part) {
     let is_markdown = markdown::is_markdown(&file.found.shown);
     match text::read(&file.found.path, &file.found.shown) {
+        // It can be read only together with the others.
+        Ok(source) if trlc::is_trlc(&source.path) => (source, Part { is_model: true, ..Part::default() }),
         Ok(source) => {
             let context = markdown::Context { path: file.path_in_root(), ids: &files.roots[file.root].ids };
             let part = if is_markdown { markdown::read(&source, index, context) } else { yaml::read(&source, index) };
@@ -100,9 +120,13 @@ fn settle_root(root: usize, files: &[ModelFile], parts: &mut [(SourceFile, Part)
     let own = files.iter().zip(parts).filter(|(file, _)| file.root == root);
     let (mut elements, mut native): (Vec<_>, Vec<_>) =
         own.partition(|(file, _)| markdown::is_markdown(&file.found.shown));
-    if elements.iter().any(|(file, (_, part))| part.is_model || file.found.origin == Origin::Named) {
-        native.retain(|(file, (_, part))| part.is_doubtful && file.found.origin != Origin::Named);
-        native.into_iter().for_each(|(_, (_, part))| *part = Part::default());
+    let has_elements = elements.iter().any(|(file, (_, part))| part.is_model || file.found.origin == Origin::Named);
+    if has_elements || native.iter().any(|(file, _)| trlc::is_trlc(&file.found.shown)) {
+        let foreign =
+            native.iter_mut().filter(|(file, (_, part))| part.is_doubtful && file.found.origin != Origin::Named);
+        foreign.for_each(|(_, (_, part))| *part = Part::default());
+    }
+    if has_elements {
         elements.iter_mut().for_each(|(_, (_, part))| part.is_model = true);
         markdown::join(&mut elements.into_iter().map(|(_, (source, part))| (&*source, part)).collect::<Vec<_>>());
         return false;

@@ -12,7 +12,7 @@ pub enum Error {
         "no model: {0}; name it with --model, or with `model` in tracelock.toml (`tracelock init` starts a project)"
     )]
     ModelPath(FindError),
-    #[error("{0} holds no model file (*.yaml, *.yml, *.json, or *.md with a `type`); check --model")]
+    #[error("{0} holds no model file (*.yaml, *.yml, *.json, *.rsl, *.trlc, or *.md with a `type`); check --model")]
     NoModel(String),
     #[error("no evidence: {0}; run the tests first, or correct the path")]
     EvidencePath(FindError),

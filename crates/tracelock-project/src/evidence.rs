@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use tracelock_core::evidence::{Evidence, Feed, FeedProblem, Report, follow_renamed_files};
 use tracelock_core::model::{Kind, Model};
 use tracelock_core::{Text, label};
-use tracelock_evidence::{BuildEvents, FeedDefaults, Given, Outcome, Reading};
+use tracelock_evidence::{BuildEvents, FeedDefaults, Given, Outcome, Properties, Reading};
 use tracelock_input::files::{self, FindError, Found, Origin};
 
 use crate::store::Entry;
@@ -242,6 +242,8 @@ impl Project {
     ) -> Vec<Outcome> {
         self.progress.total.fetch_add(candidates.len(), Relaxed);
         let workspace = files::slashed(&self.workspace.root);
+        let descriptions = !request.verdicts_only || !self.settings.coverage_locks.is_empty();
+        let properties = Properties { tags: &self.settings.tag_properties, descriptions };
         let read = |Candidate { file, feed, sources: own }: &Candidate| {
             let feed = overrides.feed.or(feed.map(|index| &self.settings.feeds[index].defaults));
             let suffix = file.path.extension().filter(|_| file.origin == Origin::Glob);
@@ -252,6 +254,7 @@ impl Project {
                 feed,
                 is_asked_for,
                 given: overrides.given,
+                properties,
             };
             let outcome = tracelock_evidence::read(file, reading);
             self.progress.done.fetch_add(1, Relaxed);

@@ -2,6 +2,8 @@
 //!
 //! Everything that a front end can do to a project is a function here, so that all front ends do it alike.
 
+pub mod coverage;
+mod coverage_file;
 mod error;
 mod evidence;
 mod feeds;
@@ -12,6 +14,7 @@ pub mod output;
 pub mod relock;
 pub mod settings;
 mod sources;
+mod specifications;
 pub mod starter;
 pub mod store;
 pub mod validate;
@@ -19,6 +22,7 @@ pub mod validate;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 
+pub use coverage_file::{CoverageChoice, CoverageFile};
 pub use error::Error;
 pub use load::{Loaded, LockChoice, Need, Request};
 pub use lock_file::{LockFile, LockState};

@@ -12,7 +12,7 @@ use tracelock_input::files::slashed;
 use tracelock_model::{ModelFiles, Read};
 
 use crate::evidence::Reports;
-use crate::{Error, LockFile, LockState, Project, settings};
+use crate::{CoverageChoice, CoverageFile, Error, LockFile, LockState, Project, settings};
 
 const DEFAULT_MODEL: &str = "requirements";
 const DEFAULT_LOCK_NAME: &str = "verification.rrlock";
@@ -34,6 +34,12 @@ pub struct Request {
     /// Narrows the model to a configuration, or to the features that it lists.
     pub configuration: Option<String>,
     pub plan: Option<String>,
+    /// The label and the file of each formal test specification.
+    pub specifications: Vec<(String, PathBuf)>,
+    /// Set by the commands that are about a coverage lock. All others take those of the settings.
+    pub coverage: Option<CoverageChoice>,
+    /// Nothing will show Given/When/Then, so only a coverage lock is a reason to read it.
+    pub verdicts_only: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -64,6 +70,8 @@ pub struct Loaded {
     pub findings: Vec<Finding>,
     pub evidence: Evidence,
     pub lock_file: Option<LockFile>,
+    /// One for each of the components in the options.
+    pub coverage_files: Vec<CoverageFile>,
     pub options: Options,
     pub(crate) files: ModelFiles,
 }
@@ -81,7 +89,9 @@ impl Project {
         let is_at_hand = || !request.evidence.is_empty() || self.store(request).exists();
         let reads_now = need != Need::NoEvidence && (need != Need::EvidenceOfTests || is_at_hand());
         let read_evidence = || self.reports(request, need == Need::Evidence);
-        let (model, reports) = rayon::join(read_model, || reads_now.then(read_evidence));
+        let read_locks = || (self.open_coverage_locks(request), self.specifications(request));
+        let ((model, (locks, specifications)), reports) =
+            rayon::join(|| (read_model(), read_locks()), || reads_now.then(read_evidence));
         let (files, mut model, mut found, lock_file) = model?;
         findings::grade(&mut found, &model.policy, request.strict);
         findings::sort(&mut found);
@@ -117,19 +127,23 @@ impl Project {
         }
 
         let lane_targets = request.lane_targets.as_ref().map(|path| self.labels(path, &model.policy.main_repo));
+        let components = locks?.into_iter().map(|opened| self.component(opened, &model, &files));
+        let (components, coverage_files) = components.collect::<Result<_, _>>()?;
         let options = Options {
+            components,
+            specifications: specifications?,
             current_build: request.current_build.clone(),
             lane: Lane { name: request.lane.clone(), targets: lane_targets.transpose()?.map(FromIterator::from_iter) },
             strict: request.strict,
             lock_command: lock_command(request, lock_file.is_none().then(|| proposed_lock(&files, &model))),
         };
-        Ok(Loaded { model, findings: found, evidence, lock_file, options, files })
+        Ok(Loaded { model, findings: found, evidence, lock_file, coverage_files, options, files })
     }
 
     fn read_model(&self, request: &Request) -> Result<(ModelFiles, Model, Vec<Finding>), Error> {
         let paths = self.model_paths(request);
         let files = ModelFiles::find(&self.workspace, &paths).map_err(Error::ModelPath)?;
-        let Read { model, findings, empty_root } = tracelock_model::read(&files, self.settings.config());
+        let Read { model, findings, empty_root } = tracelock_model::read(&files, self.settings.of_model());
         empty_root.map_or(Ok((files, model, findings)), |root| Err(Error::NoModel(self.workspace.show(&paths[root]))))
     }
 
@@ -239,7 +253,12 @@ impl Loaded {
     /// Fails if a lock is named that cannot be read.
     pub fn require_readable_lock(&self) -> Result<(), Error> {
         let lock = self.lock_file.as_ref().map(|file| file.sound(&self.options.lock_command)).transpose();
-        lock.map(drop).map_err(|findings| Error::Invalid("lock", findings))
+        let found: Vec<_> = lock.err().into_iter().flatten().chain(self.coverage_problems()).collect();
+        if found.is_empty() { Ok(()) } else { Err(Error::Invalid("lock", found)) }
+    }
+
+    fn coverage_problems(&self) -> impl Iterator<Item = Finding> {
+        self.coverage_files.iter().flat_map(|file| &file.problems).cloned()
     }
 
     /// Fails also if the lock contradicts the model. A rewording does not: it is what the verdicts then show.
@@ -256,6 +275,7 @@ impl Loaded {
             Some(Ok(lock)) => findings::check_lock(&self.model, lock, command),
             Some(Err(findings)) => findings,
         };
+        found.extend(self.coverage_problems());
         findings::grade(&mut found, &self.model.policy, self.options.strict);
         found
     }

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use tracelock_core::Text;
 use tracelock_core::source::SourceFile;
 use tracelock_input::text;
 use tracelock_input::tree::{Node, Tree};
 use tracelock_model::Reader;
 
-use crate::Error;
 use crate::feeds::{self, FeedSettings};
+use crate::{CoverageChoice, Error};
 
 pub const FILE: &str = "tracelock.toml";
-const KEYS: &[&str] = &["model", "evidence", "config"];
+const KEYS: &[&str] = &["model", "evidence", "config", "trlc", "tag_properties", "test_specs", "coverage_lock"];
 
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
@@ -21,7 +22,13 @@ pub(crate) struct Settings {
     /// Paths that are of no feed.
     pub evidence: Vec<PathBuf>,
     pub feeds: Vec<FeedSettings>,
+    /// More names for the property that holds a test's ids.
+    pub tag_properties: Vec<Text>,
+    /// The label and the file of each formal test specification.
+    pub specifications: Vec<(String, PathBuf)>,
+    pub coverage_locks: Vec<CoverageChoice>,
     source: SourceFile,
+    trlc: Option<Tree<'static>>,
     config: Option<Tree<'static>>,
 }
 
@@ -47,6 +54,22 @@ impl Settings {
                     }
                 }
                 "config" => settings.config = Some(entry.value.detach()),
+                "trlc" => settings.trlc = Some(entry.value.detach()),
+                "tag_properties" => {
+                    settings.tag_properties =
+                        entry.value.one_or_many().filter_map(|it| reader.text(it, entry.key)).map(Text::from).collect()
+                }
+                "test_specs" => {
+                    for it in reader.mapping(entry.value, "`test_specs`").unwrap_or_default() {
+                        settings
+                            .specifications
+                            .extend(reader.text(it.value, it.key).map(|path| (it.key.into(), path.into())));
+                    }
+                }
+                "coverage_lock" => {
+                    settings.coverage_locks =
+                        entry.value.one_or_many().map(|it| CoverageChoice::read(&mut reader, it)).collect()
+                }
                 _ => reader.unknown_key(&entry, FILE, KEYS),
             }
         }
@@ -58,10 +81,10 @@ impl Settings {
         }
     }
 
-    /// The `[config]` table and the file that it is in, for the model to take over.
-    pub fn config(&self) -> Option<(SourceFile, Tree<'static>)> {
-        let config = self.config.as_ref()?.documents().next()?.detach();
-        Some((SourceFile::new(FILE, self.source.text.clone()), config))
+    /// The tables that the model takes over, and the file that they are in.
+    pub fn of_model(&self) -> tracelock_model::Settings {
+        let [config, trlc] = [&self.config, &self.trlc].map(|tree| Some(tree.as_ref()?.documents().next()?.detach()));
+        tracelock_model::Settings { source: SourceFile::new(FILE, self.source.text.clone()), config, trlc }
     }
 }
 

@@ -32,6 +32,14 @@ objects! {
         reason?: Option<SkipReason>,
         /// Why a target-scope result failed.
         message?: Option<Str<'a>>,
+        /// From the test's properties, or else from its name.
+        given?: Option<Str<'a>>,
+        when?: Option<Str<'a>>,
+        then?: Option<Str<'a>>,
+        /// The label of its formal specification.
+        test_spec?: Option<Str<'a>>,
+        /// Its line in `file`.
+        line?: u32,
     }
 
     pub struct ShownSet<'a> {
@@ -79,7 +87,13 @@ pub fn write_cases(out: &mut Sink, evidence: &Evidence, targets: &[&Target], as_
 }
 
 fn listed_case<'a>(evidence: &'a Evidence, case: &'a Case, target_scope: bool) -> ListedCase<'a> {
+    let [given, when, then, test_spec] = crate::descriptions::of(case);
     ListedCase {
+        given,
+        when,
+        then,
+        test_spec,
+        line: case.line(),
         case: evidence.key(case).into(),
         target: evidence.label(case).into(),
         path: (&*case.path).into(),

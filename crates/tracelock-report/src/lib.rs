@@ -4,10 +4,14 @@
 
 pub mod cases;
 pub mod check;
+pub mod coverage;
+mod descriptions;
+pub mod entities;
 pub mod findings;
 pub mod gate;
 pub mod graph;
 pub mod json;
+pub mod lobster;
 pub mod markdown;
 pub mod stored;
 pub mod terminal;

@@ -11,6 +11,7 @@ use tracelock_core::model::{EntityId, Field, Kind, Model, Relation};
 use tracelock_core::text::{first_line, listed};
 use tracelock_core::views::plan::PlanStanding;
 
+use crate::descriptions;
 use crate::json::testing;
 use crate::terminal::{evidence_line, model_line, safe, scope_line, summary_line};
 use crate::views::plans;
@@ -80,7 +81,13 @@ pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: 
     let (model, attribution) = (assessment.model, &assessment.attribution);
     writeln!(out, "# {}\n\n{}.\n", escape(title), summary_line(assessment, gaps.len()))?;
     writeln!(out, "- Model: {}\n- Evidence: {}", model_line(model), evidence_line(assessment.evidence))?;
-    writeln!(out, "- Lock: {}", attribution.lock.map_or("none".into(), |lock| escape(&lock.source.path)))?;
+    let locks = attribution
+        .lock
+        .map(|lock| &lock.source)
+        .into_iter()
+        .chain(attribution.options.components.iter().map(|it| &it.source));
+    let locks = Some(listed(locks.map(|source| &source.path))).filter(|locks| !locks.is_empty());
+    writeln!(out, "- Lock: {}", escape(locks.as_deref().unwrap_or("none")))?;
     if let Some(lane) = &attribution.options.lane.name {
         writeln!(out, "- Lane: {}", escape(lane))?;
     }
@@ -162,7 +169,46 @@ pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: 
         })
     });
     table(out, "Evidence", ["Entity", "Case", "State", "Level", "Remarks"], rows)?;
+    write_descriptions(out, assessment)?;
     write_records(out, assessment.evidence)
+}
+
+/// Where the tests that count are written, and what they say that they do.
+fn write_descriptions(out: &mut dyn Write, assessment: &Assessment) -> io::Result<()> {
+    let (model, evidence) = (assessment.model, assessment.evidence);
+    let rows = assessment
+        .attribution
+        .cases_where(|decision| decision.owners().any(|id| model.lens.shows(id)))
+        .filter_map(|it| {
+            let source = it.case.file().map(|_| evidence.place(it.case.worst()).to_string().into());
+            let [given, when, then, label] = descriptions::of(it.case);
+            let cells = [source, given, when, then, label];
+            let [source, given, when, then, label] =
+                cells.iter().any(Option::is_some).then_some(cells)?.map(Option::unwrap_or_default);
+            Some([evidence.key(it.case).into(), source, given, when, then, label])
+        });
+    table(out, "Tests", ["Case", "Source", "Given", "When", "Then", "Specification"], rows)?;
+    for (label, it) in descriptions::specifications(&assessment.attribution) {
+        writeln!(
+            out,
+            "\n## Specification {}\n\n**{}**\n\nGoal: {}\n",
+            escape(&label),
+            escape(&it.title),
+            escape(&it.goal)
+        )?;
+        if !it.focus.is_empty() {
+            writeln!(out, "Focus:\n")?;
+            it.focus
+                .lines()
+                .filter(|line| !line.is_empty())
+                .try_for_each(|line| writeln!(out, "- {}", escape(line.trim_start_matches("- "))))?;
+            writeln!(out)?;
+        }
+        let rows =
+            it.steps.iter().map(|step| [&step.title, &step.precondition, &step.action, &step.expected].map(Cow::from));
+        escaped_grid(out, ["Step", "Precondition", "Action", "Expected"], rows)?;
+    }
+    Ok(())
 }
 
 /// Configurations, goals, plans and test cases, where the model has any.
@@ -231,6 +277,7 @@ fn write_records(out: &mut dyn Write, evidence: &Evidence) -> io::Result<()> {
 
 fn remarks(model: &Model, member: &Member) -> String {
     let marks = [(member.stale, "stale"), (member.flaky, "flaky"), (member.out_of_lane, "out of lane")];
+    let version = member.version.map(|version| format!("tagged with version {version}"));
     let yielded = member
         .result
         .and_then(|result| result.yielded_to())
@@ -240,6 +287,7 @@ fn remarks(model: &Model, member: &Member) -> String {
     listed(
         (member.test.filter(|_| member.case.is_some()).map(|test| model[test].id.as_str()).into_iter())
             .chain(marks.into_iter().filter_map(|(set, mark)| set.then_some(mark)))
+            .chain(version.as_deref())
             .chain(reason)
             .chain(message)
             .chain(yielded.as_deref()),

@@ -115,6 +115,27 @@ impl Flags for LockArgs {
     }
 }
 
+#[derive(Args)]
+pub struct SpecificationArgs {
+    /// A formal test specification, and the label that tests name it by; may be repeated
+    #[arg(long, value_name = "LABEL=FILE", value_parser = labelled_file)]
+    test_spec: Vec<(String, PathBuf)>,
+}
+
+fn labelled_file(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let parts = text.split_once('=').filter(|(label, path)| !label.is_empty() && !path.is_empty());
+    parts
+        .map(|(label, path)| (label.into(), path.into()))
+        .ok_or("write LABEL=FILE, such as //unit:read_spec=unit/read_spec.rst")
+}
+
+impl Flags for SpecificationArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        request.specifications.extend_from_slice(&self.test_spec);
+        Ok(())
+    }
+}
+
 /// All that verdicts are reached from.
 #[derive(Args)]
 #[command(next_help_heading = "Inputs")]
@@ -127,6 +148,9 @@ pub struct AssessArgs {
 
     #[command(flatten)]
     pub lock: LockArgs,
+
+    #[command(flatten)]
+    specifications: SpecificationArgs,
 
     /// Only what is part of this configuration; or of these features, with commas between
     #[arg(long, value_name = "ID")]
@@ -151,6 +175,10 @@ pub struct AssessArgs {
     /// A file with the targets that this lane runs, one on each line
     #[arg(long, value_name = "FILE")]
     lane_targets: Option<PathBuf>,
+
+    /// Set by a command that will not show what tests say that they do.
+    #[arg(skip)]
+    pub verdicts_only: bool,
 }
 
 fn stamp(text: &str) -> Result<Stamp, &'static str> {
@@ -164,14 +192,17 @@ fn stamp(text: &str) -> Result<Stamp, &'static str> {
 
 impl Flags for AssessArgs {
     fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
-        [&self.model as &dyn Flags, &self.evidence, &self.lock].iter().try_for_each(|flags| flags.add_to(request))?;
+        [&self.model as &dyn Flags, &self.evidence, &self.lock, &self.specifications]
+            .iter()
+            .try_for_each(|flags| flags.add_to(request))?;
         let mut build = self.current_build.clone();
         build.sort();
         build.dedup();
         if let Some(pair) = build.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             return Err(Failure::Usage(format!("--current-build gives `{}` two values; keep one", pair[0].0)));
         }
-        (request.current_build, request.strict) = (build, self.strict);
+        (request.current_build, request.strict, request.verdicts_only) =
+            (build, self.strict, self.verdicts_only && !self.strict);
         (request.configuration, request.plan) = (self.config.clone(), self.plan.clone());
         (request.lane, request.lane_targets) =
             (self.lane.clone().filter(|name| !name.is_empty()), self.lane_targets.clone());

@@ -16,6 +16,7 @@ pub use same_code::{Likeness, Twins};
 
 use crate::evidence::{Case, CaseId, Evidence, ReportId};
 use crate::grouped::Grouped;
+use crate::lock::coverage::Comparison;
 use crate::lock::{Lock, Pins};
 use crate::model::{ClaimId, EntityId, Model};
 use crate::text::listed;
@@ -39,6 +40,8 @@ pub struct Attribution<'a> {
     /// For each entity or test, its claims that picked nothing.
     pub(crate) idle_claims: Grouped<ClaimId>,
     pub(crate) pins: Pins<'a>,
+    /// For each of the components in the options, how the evidence departs from its coverage lock.
+    pub coverage: Vec<Comparison<'a>>,
 }
 
 impl<'a> Attribution<'a> {
@@ -90,7 +93,33 @@ impl<'a> Attribution<'a> {
         let idle = (0..).map(ClaimId).zip(&picked).filter(|(_, picked)| !picked.load(Ordering::Relaxed));
         let idle_claims = Grouped::new(model.len(), idle.map(|(id, _)| (model.claim(id).entity.index(), id)));
         let unchanged = binding::unchanged(model, evidence);
-        Self { model, evidence, lock, options, decisions, twins, same_code, held, picks, unchanged, idle_claims, pins }
+        let coverage = Vec::new();
+        let mut attribution = Self {
+            model,
+            evidence,
+            lock,
+            options,
+            decisions,
+            twins,
+            same_code,
+            held,
+            picks,
+            unchanged,
+            idle_claims,
+            pins,
+            coverage,
+        };
+        for component in &options.components {
+            let comparison = Comparison::new(&attribution, component);
+            attribution.pins = attribution.pins.with(model, component, &comparison);
+            attribution.coverage.push(comparison);
+        }
+        attribution
+    }
+
+    /// Whether a coverage lock lists the cases of `entity`.
+    pub fn is_covered(&self, entity: EntityId) -> bool {
+        self.pins.is_covered(entity)
     }
 
     /// The cases that the claims of `test` pick, in order, each with the claim.

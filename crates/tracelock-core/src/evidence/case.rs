@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Measurement, Provenance, ReportId, TargetId};
 use crate::key::WHOLE_TARGET;
+use crate::specification::Stated;
 use crate::{Text, named_enum};
 
 named_enum! {
@@ -42,6 +43,9 @@ pub type Stamp = (Text, Text);
 pub struct Facts {
     /// The ids that the test declares, as written. Attribution resolves them.
     pub tags: SmallVec<[Text; 1]>,
+    /// The tags that were written as `id@version`.
+    pub versions: Vec<(Text, Text)>,
+    pub stated: Option<Box<Stated>>,
     /// Tags that may be anything, as in Cucumber. Those that are ids become `tags` once the model is known.
     pub labels: Box<[Text]>,
     /// It is a record, and its label is what it gave as its `testCase`.
@@ -67,7 +71,13 @@ pub(crate) fn add_new<T: PartialEq + Clone>(list: &mut (impl Extend<T> + AsRef<[
 impl Facts {
     /// Declares the ids in a tag or property value.
     pub fn declare(&mut self, list: &str) {
-        let mut add = |id: Text| {
+        let mut add = |mut id: Text| {
+            if let Some((name, version)) =
+                id.split_once('@').filter(|(name, version)| !name.is_empty() && !version.is_empty())
+            {
+                add_new(&mut self.versions, &[(name.into(), version.into())]);
+                id = name.into();
+            }
             if !self.tags.contains(&id) {
                 self.tags.push(id);
             }
@@ -90,6 +100,8 @@ impl Facts {
     /// Adds what is true of the test wherever it runs.
     fn absorb_identity(&mut self, other: &Self) {
         add_new(&mut self.tags, &other.tags);
+        add_new(&mut self.versions, &other.versions);
+        self.stated = self.stated.take().or_else(|| other.stated.clone());
         self.file = self.file.take().or_else(|| other.file.clone());
     }
 }

@@ -108,6 +108,16 @@ impl Case {
         matches!(&*self.path, UNREADABLE | INCOMPLETE)
     }
 
+    /// Its line in its file, or 0.
+    pub fn line(&self) -> u32 {
+        self.file().map_or(0, |_| self.worst().line)
+    }
+
+    /// What a target-scope result says, less the name that only tells which sort it is.
+    pub fn cause(&self) -> String {
+        if self.is_loss() { crate::text::first_line(self.worst().message(), 600).into() } else { self.summary() }
+    }
+
     /// `<hooks>: teardown failed`: what a target-scope result says, on one line.
     pub fn summary(&self) -> String {
         match crate::text::first_line(self.worst().message(), 600) {

@@ -1,4 +1,4 @@
-use super::{Finding};
+use super::Finding;
 use crate::attribute::{Attribution, Likeness};
 
 rule! {

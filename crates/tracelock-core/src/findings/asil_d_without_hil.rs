@@ -14,11 +14,11 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for (id, entity) in model.of_kind(Kind::Requirement).filter(|(_, entity)| entity.text(Field::Asil) == Some("D")) {
-let mut tests = model.active_tests_of(id).peekable();
-if tests.peek().is_some() && !tests.filter_map(|test| test.text(Field::Level)).any(is_on_hardware) {
-let message = format!("{} is ASIL D, but has no active test at L5{}", entity.id, model.in_lens());
-found.push(RULE.raise(message, "add a test case on hardware in the loop").on(model, entity, entity.span));
-}
-}
+    for (id, entity) in model.of_kind(Kind::Requirement).filter(|(_, entity)| entity.text(Field::Asil) == Some("D")) {
+        let mut tests = model.active_tests_of(id).peekable();
+        if tests.peek().is_some() && !tests.filter_map(|test| test.text(Field::Level)).any(is_on_hardware) {
+            let message = format!("{} is ASIL D, but has no active test at L5{}", entity.id, model.in_lens());
+            found.push(RULE.raise(message, "add a test case on hardware in the loop").on(model, entity, entity.span));
+        }
+    }
 }

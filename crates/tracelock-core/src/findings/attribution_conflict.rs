@@ -11,4 +11,3 @@ rule! {
     /// tests.
     "attribution-conflict", Evidence, Fixed(Error)
 }
-

@@ -14,5 +14,12 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-found.extend(super::values_outside(&RULE, model, &[Kind::Requirement, Kind::Goal], Field::Asil, crate::model::ASILS, "ASIL"));
+    found.extend(super::values_outside(
+        &RULE,
+        model,
+        &[Kind::Requirement, Kind::Goal],
+        Field::Asil,
+        crate::model::ASILS,
+        "ASIL",
+    ));
 }

@@ -1,6 +1,6 @@
 use super::Finding;
-use foldhash::{HashMap, HashSet};
 use crate::model::{Condition, Field, Model};
+use foldhash::{HashMap, HashSet};
 
 rule! {
     /// ## What it does
@@ -15,14 +15,18 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-// What a package says is repeated in all that it holds.
-let (mut problems, mut seen) = (HashMap::default(), HashSet::default());
-for (_, entity) in model.entities() {
-for text in entity.items(Field::AppliesWhen).filter(|text| seen.insert((text.span, &text.value))) {
-if let Some(why) = problems.entry(&text.value).or_insert_with(|| Condition::parse(&text.value, model).err()) {
-let message = format!("the condition `{}` cannot be used: {why}", text.value);
-found.push(RULE.raise(message, "join features with `not`, `and`, `or` and parentheses").on(model, entity, text.span));
-}
-}
-}
+    // What a package says is repeated in all that it holds.
+    let (mut problems, mut seen) = (HashMap::default(), HashSet::default());
+    for (_, entity) in model.entities() {
+        for text in entity.items(Field::AppliesWhen).filter(|text| seen.insert((text.span, &text.value))) {
+            if let Some(why) = problems.entry(&text.value).or_insert_with(|| Condition::parse(&text.value, model).err())
+            {
+                let message = format!("the condition `{}` cannot be used: {why}", text.value);
+                found.push(
+                    RULE.raise(message, "join features with `not`, `and`, `or` and parentheses")
+                        .on(model, entity, text.span),
+                );
+            }
+        }
+    }
 }

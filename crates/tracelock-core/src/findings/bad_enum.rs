@@ -1,7 +1,7 @@
-use super::{Finding};
-use crate::model::{Model, Kind, Field, ARGUMENT_TYPES, GOAL_TYPES, MITIGATION_TYPES};
-use crate::suggest::{one_of};
-use crate::{Text};
+use super::Finding;
+use crate::Text;
+use crate::model::{ARGUMENT_TYPES, Field, GOAL_TYPES, Kind, MITIGATION_TYPES, Model};
+use crate::suggest::one_of;
 
 rule! {
     /// ## What it does

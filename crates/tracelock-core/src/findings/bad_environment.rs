@@ -14,17 +14,20 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for (field, allowed, noun) in [
-(Field::Status, &["planned", "available", "retired"][..], "status"),
-(Field::Type, &["hil", "bench", "chamber", "vehicle", "simulation", "other"], "kind"),
-(Field::Calibration, &["valid", "expired", "unknown"], "calibration status"),
-] {
-found.extend(super::values_outside(&RULE, model, &[Kind::Environment], field, allowed, noun));
-}
-for (_, rig) in model.of_kind(Kind::Environment) {
-if let Some(due) = rig.field(Field::CalibrationDue).filter(|due| due.value.len() != 10 || due.value.parse::<jiff::civil::Date>().is_err()) {
-let message = format!("{} is due for calibration on `{}`, which is no date", rig.id, due.value);
-found.push(RULE.raise(message, "write it like 2027-03-31").on(model, rig, due.span));
-}
-}
+    for (field, allowed, noun) in [
+        (Field::Status, &["planned", "available", "retired"][..], "status"),
+        (Field::Type, &["hil", "bench", "chamber", "vehicle", "simulation", "other"], "kind"),
+        (Field::Calibration, &["valid", "expired", "unknown"], "calibration status"),
+    ] {
+        found.extend(super::values_outside(&RULE, model, &[Kind::Environment], field, allowed, noun));
+    }
+    for (_, rig) in model.of_kind(Kind::Environment) {
+        if let Some(due) = rig
+            .field(Field::CalibrationDue)
+            .filter(|due| due.value.len() != 10 || due.value.parse::<jiff::civil::Date>().is_err())
+        {
+            let message = format!("{} is due for calibration on `{}`, which is no date", rig.id, due.value);
+            found.push(RULE.raise(message, "write it like 2027-03-31").on(model, rig, due.span));
+        }
+    }
 }

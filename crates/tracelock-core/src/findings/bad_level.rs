@@ -1,6 +1,6 @@
-use super::{Finding};
-use crate::model::{Model, Field};
-use crate::suggest::{one_of};
+use super::Finding;
+use crate::model::{Field, Model};
+use crate::suggest::one_of;
 
 rule! {
     /// ## What it does
@@ -19,7 +19,9 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
         let levels = entity.claims.iter().filter_map(|group| group.level.as_ref()).chain(entity.field(Field::Level));
         for level in levels.filter(|level| model.policy.defined_level(&level.value).is_none()) {
             let message = format!("{} names the unknown level `{}`", entity.id, level.value);
-            found.push(RULE.raise(message, one_of(&level.value, model.policy.level_names())).on(model, entity, level.span));
+            found.push(
+                RULE.raise(message, one_of(&level.value, model.policy.level_names())).on(model, entity, level.span),
+            );
         }
     }
 }

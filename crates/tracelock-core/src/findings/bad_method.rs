@@ -1,6 +1,6 @@
-use super::{Finding};
-use crate::model::{Model, Kind, Field};
-use crate::suggest::{one_of};
+use super::Finding;
+use crate::model::{Field, Kind, Model};
+use crate::suggest::one_of;
 
 rule! {
     /// ## What it does
@@ -23,7 +23,8 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
                 let ids = model.of_kind(Kind::TestMethod).map(|(_, method)| method.id.as_str());
                 model.policy.level_names().chain(ids.take(100)).collect()
             });
-            let message = format!("the method `{}` of {} is neither a test method nor a level", method.value, entity.id);
+            let message =
+                format!("the method `{}` of {} is neither a test method nor a level", method.value, entity.id);
             found.push(RULE.raise(message, one_of(&method.value, allowed)).on(model, entity, method.span));
         }
     }

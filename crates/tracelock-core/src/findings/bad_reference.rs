@@ -1,4 +1,4 @@
-use super::{Finding};
+use super::Finding;
 use crate::model::{Model, Relation};
 
 rule! {
@@ -32,7 +32,8 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
                 Relation::Refines => (&RULE, Some("E105")),
                 Relation::Verifies => (&RULE, Some("E104")),
                 Relation::Exercises => (&RULE, Some("E129")),
-                _ => super::dangling_reference::alias(relation).map_or((&RULE, None), |it| (&super::dangling_reference::RULE, Some(it))),
+                _ => super::dangling_reference::alias(relation)
+                    .map_or((&RULE, None), |it| (&super::dangling_reference::RULE, Some(it))),
             };
             let fix = format!("name another entity there; it must be a {}", relation.wanted());
             found.push(rule.raise(message, fix).on(model, entity, link.span).known_as(alias));

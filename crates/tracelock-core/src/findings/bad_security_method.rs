@@ -15,5 +15,12 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-found.extend(super::values_outside(&RULE, model, &[Kind::Test], Field::SecurityMethod, &["fuzz", "penetration_test", "security_regression", "vulnerability_scan", "threat_modeling"], "security test method"));
+    found.extend(super::values_outside(
+        &RULE,
+        model,
+        &[Kind::Test],
+        Field::SecurityMethod,
+        &["fuzz", "penetration_test", "security_regression", "vulnerability_scan", "threat_modeling"],
+        "security test method",
+    ));
 }

@@ -14,11 +14,15 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-let levels: Vec<_> = model.policy.test_levels().collect();
-for (field, allowed, noun, alias) in [
-(Field::SelectLevel, &levels[..], "level", "E602"),
-(Field::SelectDomain, &["system", "hardware", "software"], "domain", "E605"),
-] {
-found.extend(super::values_outside(&RULE, model, &[Kind::Plan], field, allowed, noun).into_iter().map(|it| it.known_as(alias)));
-}
+    let levels: Vec<_> = model.policy.test_levels().collect();
+    for (field, allowed, noun, alias) in [
+        (Field::SelectLevel, &levels[..], "level", "E602"),
+        (Field::SelectDomain, &["system", "hardware", "software"], "domain", "E605"),
+    ] {
+        found.extend(
+            super::values_outside(&RULE, model, &[Kind::Plan], field, allowed, noun)
+                .into_iter()
+                .map(|it| it.known_as(alias)),
+        );
+    }
 }

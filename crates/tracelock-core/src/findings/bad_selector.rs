@@ -12,4 +12,3 @@ rule! {
     /// `cases: "Pump::*"`. Make it a list: `cases: ["Pump::*"]`.
     "bad-selector", Claims, Fixed(Error)
 }
-

@@ -14,5 +14,12 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-found.extend(super::values_outside(&RULE, model, &[Kind::Requirement, Kind::Goal], Field::Sil, crate::model::SILS, "SIL"));
+    found.extend(super::values_outside(
+        &RULE,
+        model,
+        &[Kind::Requirement, Kind::Goal],
+        Field::Sil,
+        crate::model::SILS,
+        "SIL",
+    ));
 }

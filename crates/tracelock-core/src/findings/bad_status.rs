@@ -1,6 +1,6 @@
-use super::{Finding};
+use super::Finding;
 use crate::model::{Field, Kind, Lifecycle, Model, TESTED_STATUSES, TestStatus};
-use crate::suggest::{one_of};
+use crate::suggest::one_of;
 
 rule! {
     /// ## What it does
@@ -27,7 +27,9 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
         };
         if let Some(status) = entity.field(Field::Status).filter(|_| !entity.has_status(allowed)) {
             let message = format!("{} has the unknown status `{}`", entity.id, status.value);
-            found.push(RULE.raise(message, one_of(&status.value, allowed)).on(model, entity, status.span).known_as(alias));
+            found.push(
+                RULE.raise(message, one_of(&status.value, allowed)).on(model, entity, status.span).known_as(alias),
+            );
         }
     }
 }

@@ -1,5 +1,5 @@
-use super::{Finding};
-use crate::model::{Model};
+use super::Finding;
+use crate::model::Model;
 
 rule! {
     /// ## What it does
@@ -19,7 +19,11 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
     for (id, target) in model.written_targets() {
         if let Err(why) = crate::label::canonical(&target.value, "") {
             let fix = "write `//package:name`, `suite:NAME` or `record:NAME`, as `tracelock cases` lists it";
-            found.push(RULE.raise(format!("`{}` is not a target: {why}", target.value), fix).at(model.place(target.span)).about(id));
+            found.push(
+                RULE.raise(format!("`{}` is not a target: {why}", target.value), fix)
+                    .at(model.place(target.span))
+                    .about(id),
+            );
         }
     }
 }

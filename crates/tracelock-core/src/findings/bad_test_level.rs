@@ -14,5 +14,12 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-found.extend(super::values_outside(&RULE, model, &[Kind::Test], Field::Level, &model.policy.test_levels().collect::<Vec<_>>(), "level"));
+    found.extend(super::values_outside(
+        &RULE,
+        model,
+        &[Kind::Test],
+        Field::Level,
+        &model.policy.test_levels().collect::<Vec<_>>(),
+        "level",
+    ));
 }

@@ -9,4 +9,3 @@ rule! {
     /// `verified_by: [//pump:test]`. List the `cases`, or write `whole: true` with a `reason`.
     "bare-target-reference", Claims, Default(Warning)
 }
-

@@ -1,8 +1,8 @@
-use super::{Finding};
-use crate::model::{Claim};
-use crate::attribute::{Attribution};
-use crate::selector::{Matcher};
-use crate::text::{counted};
+use super::Finding;
+use crate::attribute::Attribution;
+use crate::model::Claim;
+use crate::selector::Matcher;
+use crate::text::counted;
 
 rule! {
     /// ## What it does
@@ -28,7 +28,9 @@ fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
 }
 
 /// The whole claims on targets with per-case results, whether or not the rule is on.
-pub fn coarse_claims<'a>(attribution: &Attribution<'a>) -> impl Iterator<Item = (Claim<'a>, &'a crate::evidence::Target)> {
+pub fn coarse_claims<'a>(
+    attribution: &Attribution<'a>,
+) -> impl Iterator<Item = (Claim<'a>, &'a crate::evidence::Target)> {
     let whole = attribution.model.claims().filter(|claim| *claim.matcher == Matcher::Whole);
     let ran = whole.filter_map(|claim| Some((claim, attribution.evidence.target(claim.target()?)?)));
     ran.filter(|(_, target)| !target.synthetic_only && target.case_ids().len() > 0)

@@ -42,7 +42,10 @@ pub(super) fn raise(rule: &'static Rule, model: &Model, entity: &Entity, link: &
         false => format!("define {}", link.to),
     };
     let (why, fix) = match model.similar_id(&link.to, |kind| kinds.contains(&kind)) {
-        _ if !candidates.is_empty() => (format!("that is the name of {}", listed(model.ids_of(candidates))), "name the one that is meant by its id".into()),
+        _ if !candidates.is_empty() => (
+            format!("that is the name of {}", listed(model.ids_of(candidates))),
+            "name the one that is meant by its id".into(),
+        ),
         Some(similar) => ("that id is not defined".into(), format!("did you mean {similar}? If not, {define}")),
         None => ("that id is not defined".into(), format!("{define}, or remove the link")),
     };

@@ -15,13 +15,14 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for (id, entity) in model.entities() {
-for reference in entity.items(Field::ExtRef) {
-let all = model.with_external_reference(&reference.value);
-if all[0] != id && all.iter().find(|&&other| other != all[0]) == Some(&id) {
-let message = format!("`{}` is the external reference of {}", reference.value, listed(model.ids_of(all)));
-found.push(RULE.raise(message, "give each its own").on(model, entity, reference.span));
-}
-}
-}
+    for (id, entity) in model.entities() {
+        for reference in entity.items(Field::ExtRef) {
+            let all = model.with_external_reference(&reference.value);
+            if all[0] != id && all.iter().find(|&&other| other != all[0]) == Some(&id) {
+                let message =
+                    format!("`{}` is the external reference of {}", reference.value, listed(model.ids_of(all)));
+                found.push(RULE.raise(message, "give each its own").on(model, entity, reference.span));
+            }
+        }
+    }
 }

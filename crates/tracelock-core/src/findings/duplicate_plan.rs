@@ -1,6 +1,6 @@
 use super::Finding;
-use foldhash::HashMap;
 use crate::model::{Field, Kind, Model, Relation};
+use foldhash::HashMap;
 
 rule! {
     /// ## What it does
@@ -15,17 +15,17 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-let mut first = HashMap::default();
-for (_, plan) in model.of_kind(Kind::Plan) {
-let mut configurations: Vec<_> = plan.linked(Relation::BoundTo).collect();
-if configurations.is_empty() {
-configurations.extend(model.of_kind(Kind::Configuration).map(|(id, _)| id));
-}
-configurations.sort_unstable();
-let other = *first.entry((plan.text(Field::Scope), configurations)).or_insert(&plan.id);
-if *other != plan.id {
-let message = format!("{} has the same scope and configurations as {other}", plan.id);
-found.push(RULE.raise(message, "join them, or give one another scope").on(model, plan, plan.span));
-}
-}
+    let mut first = HashMap::default();
+    for (_, plan) in model.of_kind(Kind::Plan) {
+        let mut configurations: Vec<_> = plan.linked(Relation::BoundTo).collect();
+        if configurations.is_empty() {
+            configurations.extend(model.of_kind(Kind::Configuration).map(|(id, _)| id));
+        }
+        configurations.sort_unstable();
+        let other = *first.entry((plan.text(Field::Scope), configurations)).or_insert(&plan.id);
+        if *other != plan.id {
+            let message = format!("{} has the same scope and configurations as {other}", plan.id);
+            found.push(RULE.raise(message, "join them, or give one another scope").on(model, plan, plan.span));
+        }
+    }
 }

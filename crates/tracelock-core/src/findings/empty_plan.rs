@@ -14,8 +14,8 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for (_, plan) in model.of_kind(Kind::Plan).filter(|(id, _)| model.plan_members(*id).is_empty()) {
-let message = format!("{} has no member{}", plan.id, model.in_lens());
-found.push(RULE.raise(message, "name tests in it, or correct its selection").on(model, plan, plan.span));
-}
+    for (_, plan) in model.of_kind(Kind::Plan).filter(|(id, _)| model.plan_members(*id).is_empty()) {
+        let message = format!("{} has no member{}", plan.id, model.in_lens());
+        found.push(RULE.raise(message, "name tests in it, or correct its selection").on(model, plan, plan.span));
+    }
 }

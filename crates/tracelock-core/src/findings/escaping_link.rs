@@ -15,17 +15,23 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-use Relation::*;
-escaping(&RULE, model, &[Verifies, Exercises, Satisfies, Realises, Refines, DecidedIn, Serves], found);
+    use Relation::*;
+    escaping(&RULE, model, &[Verifies, Exercises, Satisfies, Realises, Refines, DecidedIn, Serves], found);
 }
 
 pub(super) fn escaping(rule: &'static Rule, model: &Model, relations: &[Relation], found: &mut Vec<Finding>) {
-let Some(name) = model.configuration_name(model.lens.configuration) else { return };
-let is_absent = |id: crate::model::EntityId| !model[id].presence.includes(model.lens.configuration);
-for (_, entity) in model.shown() {
-for link in entity.links.iter().filter(|link| relations.contains(&link.relation) && link.resolved.is_some_and(is_absent)) {
-let message = format!("{}, which is not part of {name}", entity.describe_link(link));
-found.push(rule.raise(message, format!("give it the condition of {}", link.to)).on(model, entity, link.span));
-}
-}
+    let Some(name) = model.configuration_name(model.lens.configuration) else { return };
+    let is_absent = |id: crate::model::EntityId| !model[id].presence.includes(model.lens.configuration);
+    for (_, entity) in model.shown() {
+        for link in entity
+            .links
+            .iter()
+            .filter(|link| relations.contains(&link.relation) && link.resolved.is_some_and(is_absent))
+        {
+            let message = format!("{}, which is not part of {name}", entity.describe_link(link));
+            found.push(
+                rule.raise(message, format!("give it the condition of {}", link.to)).on(model, entity, link.span),
+            );
+        }
+    }
 }

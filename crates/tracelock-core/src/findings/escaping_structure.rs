@@ -15,5 +15,5 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-super::escaping_link::escaping(&RULE, model, &[Relation::Structure], found);
+    super::escaping_link::escaping(&RULE, model, &[Relation::Structure], found);
 }

@@ -1,6 +1,6 @@
-use super::{Finding};
-use crate::model::{Model};
-use crate::selector::{Matcher};
+use super::Finding;
+use crate::model::Model;
+use crate::selector::Matcher;
 
 rule! {
     /// ## What it does

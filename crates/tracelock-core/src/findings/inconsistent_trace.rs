@@ -1,7 +1,7 @@
-use super::{Finding};
-use crate::model::{Model, Kind, Relation};
-use crate::text::{listed};
-use crate::order::{natural};
+use super::Finding;
+use crate::model::{Kind, Model, Relation};
+use crate::order::natural;
+use crate::text::listed;
 
 rule! {
     /// ## What it does
@@ -29,7 +29,9 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
                 listed(&stated),
                 listed(actual())
             );
-            found.push(RULE.raise(message, "make both sides agree, or remove `mitigated_by`").on(model, risk, first.span));
+            found.push(
+                RULE.raise(message, "make both sides agree, or remove `mitigated_by`").on(model, risk, first.span),
+            );
         }
     }
 }

@@ -1,5 +1,5 @@
-use super::{Finding};
-use crate::attribute::{Attribution};
+use super::Finding;
+use crate::attribute::Attribution;
 
 rule! {
     /// ## What it does

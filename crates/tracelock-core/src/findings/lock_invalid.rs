@@ -1,11 +1,11 @@
 use rayon::prelude::*;
 
-use super::{Finding};
-use crate::model::{Model};
-use crate::attribute::{Attribution};
+use super::Finding;
+use crate::attribute::Attribution;
+use crate::key;
 use crate::lock::{Lock, LockCommand};
-use crate::text::{listed};
-use crate::{key};
+use crate::model::Model;
+use crate::text::listed;
 
 rule! {
     /// ## What it does
@@ -24,7 +24,8 @@ fn check(model: &Model, lock: &Lock, command: &LockCommand, found: &mut Vec<Find
     found.par_extend(lock.content.targets.par_iter().flat_map_iter(|target| {
         target.entries.iter().filter_map(|entry| {
             let key = || key::join(&target.label, &entry.path);
-            let finding = if let Some(owner) = entry.owners.iter().find(|owner| model.find_verifiable(owner).is_none()) {
+            let finding = if let Some(owner) = entry.owners.iter().find(|owner| model.find_verifiable(owner).is_none())
+            {
                 RULE.raise(
                     format!("{} is locked to {owner}, which is not a requirement, need or mitigation", key()),
                     format!(

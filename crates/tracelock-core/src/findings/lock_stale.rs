@@ -1,12 +1,12 @@
 use rayon::prelude::*;
 
-use super::{Finding};
-use crate::model::{Model};
-use crate::attribute::{Attribution};
-use crate::lock::{Lock, LockCommand, LockEntry, Expected};
-use crate::policy::{Mode};
-use crate::text::{listed};
-use crate::{key};
+use super::Finding;
+use crate::attribute::Attribution;
+use crate::key;
+use crate::lock::{Expected, Lock, LockCommand, LockEntry};
+use crate::model::Model;
+use crate::policy::Mode;
+use crate::text::listed;
 
 rule! {
     /// ## What it does
@@ -27,7 +27,9 @@ fn check(model: &Model, lock: &Lock, command: &LockCommand, found: &mut Vec<Find
     let targets = lock.content.targets.par_iter().filter(|_| model.policy.attribution == Mode::Model);
     found.par_extend(targets.flat_map_iter(|target| {
         let claims = model.claim_index().on(&target.label);
-        let unclaimed = target.entries.iter().filter(move |entry| model.claimants_of_locked(claims, &entry.path).is_empty() && !may_be_a_scenario(model, entry));
+        let unclaimed = target.entries.iter().filter(move |entry| {
+            model.claimants_of_locked(claims, &entry.path).is_empty() && !may_be_a_scenario(model, entry)
+        });
         unclaimed.map(|entry| raise(lock, command, &target.label, entry, "no claim matches it"))
     }));
 }
@@ -35,8 +37,7 @@ fn check(model: &Model, lock: &Lock, command: &LockCommand, found: &mut Vec<Find
 fn check_in_use(attribution: &Attribution, found: &mut Vec<Finding>) {
     let (model, command) = (attribution.model, &attribution.options.lock_command);
     let Some(lock) = attribution.lock else { return };
-    for same_entry in attribution.pins.expected.chunk_by(|a, b| std::ptr::eq(a.entry, b.entry)) {
-        let Expected { entity, target, entry, .. } = same_entry[0];
+    for (Expected { entity, target, .. }, entry) in attribution.pins.unmet_entries() {
         if model.claimants_of_locked(model.claim_index().on(target), &entry.path).contains(&entity) {
             continue;
         }
@@ -47,7 +48,13 @@ fn check_in_use(attribution: &Attribution, found: &mut Vec<Finding>) {
             && attribution.in_lane(target) != Some(false)
             && let Some(new) = attribution.now_elsewhere(entity, &entry.path)
         {
-            found.push(raise(lock, command, target, entry, &format!("that target did not run, and the case is on {new}")));
+            found.push(raise(
+                lock,
+                command,
+                target,
+                entry,
+                &format!("that target did not run, and the case is on {new}"),
+            ));
         }
     }
     for text in lock.content.texts.iter().flatten().filter(|text| model.find_verifiable(&text.id).is_none()) {

@@ -1,4 +1,4 @@
-use super::{Finding};
+use super::Finding;
 use crate::attribute::Attribution;
 use crate::model::Kind;
 
@@ -19,8 +19,14 @@ fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     for decided in attribution.cases_where(|decision| decision.stray_tag) {
         let named = decided.case.tags().iter().filter_map(|tag| model.find(tag)).map(|id| &model[id]);
         for entity in named.filter(|entity| !entity.kind.is_verifiable() && entity.kind != Kind::Test) {
-            let message = format!("{} is tagged with the {} {}", attribution.evidence.key(decided.case), entity.kind.noun(), entity.id);
-            let finding = RULE.raise(message, "tag it with a requirement, need or mitigation").on_case(attribution, decided);
+            let message = format!(
+                "{} is tagged with the {} {}",
+                attribution.evidence.key(decided.case),
+                entity.kind.noun(),
+                entity.id
+            );
+            let finding =
+                RULE.raise(message, "tag it with a requirement, need or mitigation").on_case(attribution, decided);
             let named = std::slice::from_ref(&entity.id);
             found.push(Finding { entities: named.to_vec(), ..finding.declaring(named) });
         }

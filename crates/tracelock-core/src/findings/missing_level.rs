@@ -1,6 +1,6 @@
-use super::{Finding};
-use crate::model::{Model, Kind, Field};
-use crate::text::{listed};
+use super::Finding;
+use crate::model::{Field, Kind, Model};
+use crate::text::listed;
 
 rule! {
     /// ## What it does

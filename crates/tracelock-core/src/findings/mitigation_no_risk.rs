@@ -1,5 +1,5 @@
-use super::{Finding};
-use crate::model::{Model, Kind, Relation};
+use super::Finding;
+use crate::model::{Kind, Model, Relation};
 
 rule! {
     /// ## What it does

@@ -1,5 +1,5 @@
-use super::{Finding};
-use crate::model::{Model, Kind, Relation};
+use super::Finding;
+use crate::model::{Kind, Model, Relation};
 
 rule! {
     /// ## What it does
@@ -17,7 +17,11 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
     for (_, entity) in model.conventional(Kind::Mitigation) {
         if !entity.has_link(Relation::ImplementedBy) {
             let message = format!("no requirement implements {}", entity.id);
-            found.push(RULE.raise(message, "list its requirements under `implemented_by`").on(model, entity, entity.span));
+            found.push(RULE.raise(message, "list its requirements under `implemented_by`").on(
+                model,
+                entity,
+                entity.span,
+            ));
         }
     }
 }

@@ -1,6 +1,6 @@
-use super::{Finding};
-use crate::model::{Model, Kind, Relation};
-use crate::text::{listed};
+use super::Finding;
+use crate::model::{Kind, Model, Relation};
+use crate::text::listed;
 
 rule! {
     /// ## What it does

@@ -1,6 +1,6 @@
-use super::{Finding};
-use crate::model::{Model, Kind, Relation};
-use crate::text::{listed};
+use super::Finding;
+use crate::model::{Kind, Model, Relation};
+use crate::text::listed;
 
 rule! {
     /// ## What it does
@@ -19,7 +19,11 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
         if let Some(second) = entity.links(Relation::Refines).nth(1) {
             let parents = listed(entity.links(Relation::Refines).map(|link| &link.to));
             let message = format!("{} refines several requirements: {parents}", entity.id);
-            found.push(RULE.raise(message, "keep one parent, and write a child for each other").on(model, entity, second.span));
+            found.push(RULE.raise(message, "keep one parent, and write a child for each other").on(
+                model,
+                entity,
+                second.span,
+            ));
         }
     }
 }

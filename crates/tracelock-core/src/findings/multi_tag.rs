@@ -10,4 +10,3 @@ rule! {
     /// A test has the property `requirement` with the value `REQ-1, REQ-2`. Keep one id, or split the test.
     "multi-tag", Evidence, Fixed(Error)
 }
-

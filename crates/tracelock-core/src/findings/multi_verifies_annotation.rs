@@ -10,4 +10,3 @@ rule! {
     /// `@rr.verifies("REQ-1", "REQ-2")`. Keep one id.
     "multi-verifies-annotation", Evidence, Default(Warning)
 }
-

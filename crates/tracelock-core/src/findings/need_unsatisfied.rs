@@ -1,5 +1,5 @@
-use super::{Finding};
-use crate::model::{Model, Kind};
+use super::Finding;
+use crate::model::{Kind, Model};
 
 rule! {
     /// ## What it does
@@ -17,7 +17,11 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
     for (id, entity) in model.conventional(Kind::Need) {
         if model.children(id).is_empty() {
             let message = format!("no requirement satisfies {}", entity.id);
-            found.push(RULE.raise(message, "name it under `satisfies` in a requirement").on(model, entity, entity.span));
+            found.push(RULE.raise(message, "name it under `satisfies` in a requirement").on(
+                model,
+                entity,
+                entity.span,
+            ));
         }
     }
 }

@@ -9,4 +9,3 @@ rule! {
     /// Pass `--evidence DIR`, or set `evidence` in `tracelock.toml`.
     "no-evidence", Evidence, Fixed(Warning)
 }
-

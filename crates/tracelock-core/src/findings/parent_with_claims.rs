@@ -1,5 +1,5 @@
-use super::{Finding};
-use crate::model::{Model, Kind};
+use super::Finding;
+use crate::model::{Kind, Model};
 
 rule! {
     /// ## What it does
@@ -18,7 +18,13 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
     for (id, entity) in model.conventional(Kind::Requirement) {
         if !entity.claims.is_empty() && !model.children(id).is_empty() {
             let message = format!("{} is refined by other requirements and also has claims of its own", entity.id);
-            found.push(RULE.raise(message, "move the claims to a child, unless they test the requirement as a whole").on(model, entity, entity.span));
+            found.push(
+                RULE.raise(message, "move the claims to a child, unless they test the requirement as a whole").on(
+                    model,
+                    entity,
+                    entity.span,
+                ),
+            );
         }
     }
 }

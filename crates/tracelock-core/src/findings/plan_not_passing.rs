@@ -16,14 +16,17 @@ rule! {
 }
 
 fn check(assessment: &Assessment, found: &mut Vec<Finding>) {
-let model = assessment.model;
-for (id, plan) in model.of_kind(Kind::Plan).filter(|(_, plan)| plan.test_status() == TestStatus::Approved) {
-let lens = model.plan_lens(id);
-for member in model.plan_members(id) {
-for (_, trouble) in super::test_not_passing::troubles(assessment, member.test, &lens, false) {
-let finding = RULE.raise(format!("in the plan {}, {trouble}", plan.id), "make it pass, and ingest or pass its results");
-found.push(finding.on(model, plan, plan.span).about(&model[member.test].id));
-}
-}
-}
+    let model = assessment.model;
+    for (id, plan) in model.of_kind(Kind::Plan).filter(|(_, plan)| plan.test_status() == TestStatus::Approved) {
+        let lens = model.plan_lens(id);
+        for member in model.plan_members(id) {
+            for (_, trouble) in super::test_not_passing::troubles(assessment, member.test, &lens, false) {
+                let finding = RULE.raise(
+                    format!("in the plan {}, {trouble}", plan.id),
+                    "make it pass, and ingest or pass its results",
+                );
+                found.push(finding.on(model, plan, plan.span).about(&model[member.test].id));
+            }
+        }
+    }
 }

@@ -1,7 +1,7 @@
 use rayon::prelude::*;
 
-use super::{Finding};
-use crate::model::{Model, ClaimSet};
+use super::Finding;
+use crate::model::{ClaimSet, Model};
 
 rule! {
     /// ## What it does
@@ -24,7 +24,8 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
     });
     found.par_extend(overlaps.filter(|overlap| model[overlap.later.entity].follows_conventions).map(|overlap| {
         let (entity, earlier, later) = (&model[overlap.later.entity], overlap.earlier, overlap.later);
-        let message = format!("{} claims {} and {}; {}", entity.id, earlier.describe(), later.describe(), overlap.both_pick());
+        let message =
+            format!("{} claims {} and {}; {}", entity.id, earlier.describe(), later.describe(), overlap.both_pick());
         RULE.raise(message, "remove or narrow one of them").on(model, entity, later.span)
     }));
 }

@@ -1,6 +1,6 @@
-use super::{Finding};
+use super::Finding;
 use crate::model::{Model, Relation};
-use crate::text::{listed};
+use crate::text::listed;
 
 rule! {
     /// ## What it does
@@ -37,7 +37,11 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
             if let Some(start) = next.and_then(|parent| depth[parent.index()]) {
                 let circle = listed(path[start..].iter().map(|(id, _)| &model[*id].id));
                 let message = format!("these requirements refine one another in a circle: {circle}");
-                found.push(RULE.raise(message, "remove one of the links").on(model, &model[id], link.span).known_for(&model[id], "E017"));
+                found.push(
+                    RULE.raise(message, "remove one of the links")
+                        .on(model, &model[id], link.span)
+                        .known_for(&model[id], "E017"),
+                );
             }
         }
     }

@@ -1,5 +1,5 @@
-use super::{Finding};
-use crate::model::{Model, Kind, Relation};
+use super::Finding;
+use crate::model::{Kind, Model, Relation};
 
 rule! {
     /// ## What it does
@@ -16,9 +16,18 @@ rule! {
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
     for (id, entity) in model.conventional(Kind::Requirement) {
-        if !entity.has_link(Relation::Satisfies) && !entity.has_link(Relation::Refines) && model.implements(id).is_empty() {
+        if !entity.has_link(Relation::Satisfies)
+            && !entity.has_link(Relation::Refines)
+            && model.implements(id).is_empty()
+        {
             let message = format!("{} traces to no need, requirement or mitigation", entity.id);
-            found.push(RULE.raise(message, "add `satisfies` or `refines`, or list it in a mitigation's `implemented_by`").on(model, entity, entity.span));
+            found.push(
+                RULE.raise(message, "add `satisfies` or `refines`, or list it in a mitigation's `implemented_by`").on(
+                    model,
+                    entity,
+                    entity.span,
+                ),
+            );
         }
     }
 }

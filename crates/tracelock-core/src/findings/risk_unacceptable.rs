@@ -1,5 +1,5 @@
-use super::{Finding};
-use crate::model::{Model, Kind};
+use super::Finding;
+use crate::model::{Kind, Model};
 
 rule! {
     /// ## What it does

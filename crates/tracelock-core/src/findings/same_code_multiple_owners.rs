@@ -1,5 +1,5 @@
 use super::{Finding, shared_case};
-use crate::model::{Model, ClaimSet};
+use crate::model::{ClaimSet, Model};
 
 rule! {
     /// ## What it does
@@ -22,7 +22,12 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
         let claims = group.iter().flat_map(|label| model.claim_index().on(&label.value).all());
         let claims = ClaimSet::new(model, claims.filter(|&id| model.claim(id).target().is_some()).collect());
         for overlap in claims.overlaps(model, |a, b| a.target() != b.target() && shared_case::are_rivals(model, a, b)) {
-            found.push(shared_case::raise(&RULE, model, &overlap, "these targets are variants: give a test one owner in all"));
+            found.push(shared_case::raise(
+                &RULE,
+                model,
+                &overlap,
+                "these targets are variants: give a test one owner in all",
+            ));
         }
     }
 }

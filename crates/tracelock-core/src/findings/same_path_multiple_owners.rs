@@ -19,14 +19,23 @@ fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     found.extend(raise(&RULE, attribution, Likeness::PathOnly, "one path has different owners", fix));
 }
 
-pub(super) fn raise(rule: &'static Rule, attribution: &Attribution, likeness: Likeness, problem: &str, fix: &str) -> Vec<Finding> {
+pub(super) fn raise(
+    rule: &'static Rule,
+    attribution: &Attribution,
+    likeness: Likeness,
+    problem: &str,
+    fix: &str,
+) -> Vec<Finding> {
     let alike = attribution.twins.iter().filter(|twins| twins.likeness == likeness);
     let findings = alike.map(|twins| {
         let mut owners: Vec<_> = twins.cases.iter().flat_map(|&id| attribution.decision(id).owners()).collect();
         owners.sort_unstable();
         owners.dedup();
         let finding = rule.raise(format!("{problem}: {}", attribution.describe_twins(twins)), fix);
-        Finding { entities: attribution.ids(owners.into_iter()), ..finding.on_case(attribution, attribution.decided(twins.cases[0])) }
+        Finding {
+            entities: attribution.ids(owners.into_iter()),
+            ..finding.on_case(attribution, attribution.decided(twins.cases[0]))
+        }
     });
     findings.collect()
 }

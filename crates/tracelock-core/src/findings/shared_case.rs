@@ -1,7 +1,7 @@
 use rayon::prelude::*;
 
 use super::{Finding, Rule};
-use crate::model::{Model, Claim, Overlap};
+use crate::model::{Claim, Model, Overlap};
 
 rule! {
     /// ## What it does

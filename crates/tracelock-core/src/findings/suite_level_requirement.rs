@@ -1,6 +1,6 @@
-use super::{Finding};
-use crate::attribute::{Attribution};
-use crate::text::{listed};
+use super::Finding;
+use crate::attribute::Attribution;
+use crate::text::listed;
 
 rule! {
     /// ## What it does

@@ -1,7 +1,7 @@
-use super::{Finding};
-use crate::model::{Model, Entity};
-use crate::attribute::{Attribution};
+use super::Finding;
+use crate::attribute::Attribution;
 use crate::lock::{Lock, LockCommand};
+use crate::model::{Entity, Model};
 
 rule! {
     /// ## What it does
@@ -27,6 +27,7 @@ fn check_in_use(attribution: &Attribution, found: &mut Vec<Finding>) {
 }
 
 fn raise(model: &Model, entity: &Entity, command: &LockCommand) -> Finding {
-    let fix = format!("check that its tests prove the new text, then run {}", command.edit(&["--reviewed", &entity.id]));
+    let fix =
+        format!("check that its tests prove the new text, then run {}", command.edit(&["--reviewed", &entity.id]));
     RULE.raise(format!("{} has been reworded since it was locked", entity.id), fix).on(model, entity, entity.span)
 }

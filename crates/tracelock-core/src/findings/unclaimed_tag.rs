@@ -1,6 +1,6 @@
-use super::{Finding};
-use crate::attribute::{Attribution};
-use crate::text::{listed};
+use super::Finding;
+use crate::attribute::Attribution;
+use crate::text::listed;
 
 rule! {
     /// ## What it does
@@ -20,6 +20,9 @@ fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
         let (key, tags) = (attribution.evidence.key(decided.case), decided.case.tags());
         let message = format!("{key} is tagged {}, but no claim picks it", listed(tags));
         let fix = "claim it under `verified_by`; `tracelock attribution --suggest` prints the selector";
-        found.push(Finding { entities: tags.to_vec(), ..RULE.raise(message, fix).on_case(attribution, decided).declaring(tags) });
+        found.push(Finding {
+            entities: tags.to_vec(),
+            ..RULE.raise(message, fix).on_case(attribution, decided).declaring(tags)
+        });
     }
 }

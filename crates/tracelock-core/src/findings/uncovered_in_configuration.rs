@@ -15,17 +15,20 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for column in model.configuration_ids() {
-let Some(configuration) = model[column].entity.map(|id| &model[id]) else { continue };
-let among = model.configuration_name(model.lens.configuration).filter(|name| *name != configuration.id);
-let among = among.map(|name| format!(" that {name} shares")).unwrap_or_default();
-let counts = |test| model.is_present(test, Some(column)) && model[test].counts_as_test();
-for (id, entity) in model.of_kind(Kind::Requirement).filter(|(_, entity)| entity.expects_tests && entity.is_in_scope()) {
-if entity.presence.includes(Some(column)) && !model.tests_of(id).any(counts) {
-let message = format!("{} is part of {}, but has no test there{among}", entity.id, configuration.id);
-let finding = RULE.raise(message, "add a test case that applies there, or narrow the requirement's condition");
-found.push(finding.on(model, entity, configuration.span).about(&configuration.id));
-}
-}
-}
+    for column in model.configuration_ids() {
+        let Some(configuration) = model[column].entity.map(|id| &model[id]) else { continue };
+        let among = model.configuration_name(model.lens.configuration).filter(|name| *name != configuration.id);
+        let among = among.map(|name| format!(" that {name} shares")).unwrap_or_default();
+        let counts = |test| model.is_present(test, Some(column)) && model[test].counts_as_test();
+        for (id, entity) in
+            model.of_kind(Kind::Requirement).filter(|(_, entity)| entity.expects_tests && entity.is_in_scope())
+        {
+            if entity.presence.includes(Some(column)) && !model.tests_of(id).any(counts) {
+                let message = format!("{} is part of {}, but has no test there{among}", entity.id, configuration.id);
+                let finding =
+                    RULE.raise(message, "add a test case that applies there, or narrow the requirement's condition");
+                found.push(finding.on(model, entity, configuration.span).about(&configuration.id));
+            }
+        }
+    }
 }

@@ -15,12 +15,12 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for (_, entity) in model.shown().filter(|(_, entity)| entity.test_status() != TestStatus::Draft) {
-for link in entity.links(Relation::RunsOn) {
-if let Some(why) = link.resolved.and_then(|rig| model[rig].unfitness()) {
-let message = format!("{}, which {why}", entity.describe_link(link));
-found.push(RULE.raise(message, "calibrate the rig, or name another").on(model, entity, link.span));
-}
-}
-}
+    for (_, entity) in model.shown().filter(|(_, entity)| entity.test_status() != TestStatus::Draft) {
+        for link in entity.links(Relation::RunsOn) {
+            if let Some(why) = link.resolved.and_then(|rig| model[rig].unfitness()) {
+                let message = format!("{}, which {why}", entity.describe_link(link));
+                found.push(RULE.raise(message, "calibrate the rig, or name another").on(model, entity, link.span));
+            }
+        }
+    }
 }

@@ -1,8 +1,8 @@
 use super::Finding;
-use std::collections::BTreeMap;
 use crate::attribute::Attribution;
 use crate::model::Kind;
 use crate::source::Place;
+use std::collections::BTreeMap;
 
 rule! {
     /// ## What it does
@@ -17,15 +17,17 @@ rule! {
 }
 
 fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
-let (model, evidence) = (attribution.model, attribution.evidence);
-if model.entities().all(|(_, entity)| entity.kind != Kind::Environment) {
-return;
-}
-let results = evidence.cases().flat_map(|(_, case)| case.results());
-let rigs: BTreeMap<_, _> = results.filter_map(|result| Some((result.facts.rig.as_ref()?, result.report))).collect();
-for (rig, report) in rigs {
-if let Err(why) = model.lookup(rig, &[Kind::Environment]) {
-found.push(RULE.raise(why, "correct the results, or define the rig").at(Place::file(&evidence[report].path)));
-}
-}
+    let (model, evidence) = (attribution.model, attribution.evidence);
+    if model.entities().all(|(_, entity)| entity.kind != Kind::Environment) {
+        return;
+    }
+    let results = evidence.cases().flat_map(|(_, case)| case.results());
+    let rigs: BTreeMap<_, _> = results.filter_map(|result| Some((result.facts.rig.as_ref()?, result.report))).collect();
+    for (rig, report) in rigs {
+        if let Err(why) = model.lookup(rig, &[Kind::Environment]) {
+            found.push(
+                RULE.raise(why, "correct the results, or define the rig").at(Place::file(&evidence[report].path)),
+            );
+        }
+    }
 }

@@ -9,4 +9,3 @@ rule! {
     /// `satisfy: [UN-1]`. Write `satisfies`. Fields of your own go under `custom:`.
     "unknown-field", Shape, Default(Error)
 }
-

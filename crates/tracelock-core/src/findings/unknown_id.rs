@@ -1,7 +1,7 @@
-use super::{Finding};
-use crate::model::{Kind};
-use crate::attribute::{Attribution};
-use crate::{Text};
+use super::Finding;
+use crate::Text;
+use crate::attribute::Attribution;
+use crate::model::Kind;
 
 rule! {
     /// ## What it does
@@ -28,17 +28,25 @@ fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     for target in attribution.evidence.targets() {
         let Some((report, tags)) = &target.suite_tags else { continue };
         for tag in tags.iter().filter(is_unknown) {
-            let finding = RULE.raise(format!("a suite of {} is tagged {tag}, which is not defined", target.label), "correct the tag");
-            let finding = finding.declaring(std::slice::from_ref(tag)).at(crate::source::Place::file(&attribution.evidence[*report].path));
+            let finding = RULE
+                .raise(format!("a suite of {} is tagged {tag}, which is not defined", target.label), "correct the tag");
+            let finding = finding
+                .declaring(std::slice::from_ref(tag))
+                .at(crate::source::Place::file(&attribution.evidence[*report].path));
             found.push(Finding { target: Some(target.label.clone()), ..finding });
         }
     }
     let mut fixes: foldhash::HashMap<&str, String> = foldhash::HashMap::default();
     for decided in attribution.cases_where(|decision| decision.stray_tag) {
         for tag in decided.case.tags().iter().filter(is_unknown) {
-            let fix = fixes.entry(tag).or_insert_with(|| match model.similar_id(tag, |kind| kind.is_verifiable() || kind == Kind::Test).filter(|id| digits(id) == digits(tag)) {
-                Some(similar) => format!("did you mean {similar}? If not, define {tag} in the model"),
-                None => format!("correct the tag, or define {tag} in the model"),
+            let fix = fixes.entry(tag).or_insert_with(|| {
+                match model
+                    .similar_id(tag, |kind| kind.is_verifiable() || kind == Kind::Test)
+                    .filter(|id| digits(id) == digits(tag))
+                {
+                    Some(similar) => format!("did you mean {similar}? If not, define {tag} in the model"),
+                    None => format!("correct the tag, or define {tag} in the model"),
+                }
             });
             let message = format!("{} is tagged {tag}, which is not defined", attribution.evidence.key(decided.case));
             found.push(RULE.raise(message, &*fix).on_case(attribution, decided).declaring(std::slice::from_ref(tag)));

@@ -1,8 +1,8 @@
 use rayon::prelude::*;
 
-use super::{Finding};
-use crate::attribute::{Attribution};
-use crate::text::{listed};
+use super::Finding;
+use crate::attribute::Attribution;
+use crate::text::listed;
 
 rule! {
     /// ## What it does
@@ -38,7 +38,11 @@ fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     texts.iter().filter_map(|text| model.find(&text.id)).for_each(|id| has_fingerprint[id.index()] = true);
     for (_, entity) in model.entities().filter(|(id, _)| !has_fingerprint[id.index()]) {
         if entity.kind.is_verifiable() && entity.is_in_scope() {
-            found.push(RULE.raise(format!("the text of {} is not locked", entity.id), &fix).on(model, entity, entity.span));
+            found.push(RULE.raise(format!("the text of {} is not locked", entity.id), &fix).on(
+                model,
+                entity,
+                entity.span,
+            ));
         }
     }
 }

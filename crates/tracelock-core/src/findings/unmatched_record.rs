@@ -14,13 +14,16 @@ rule! {
 }
 
 fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
-if !attribution.model.has_tests() {
-return;
-}
-for decided in attribution.cases_where(|decision| decision.is_unowned()) {
-if decided.case.worst().facts.names_test && decided.case.tags().is_empty() {
-let message = format!("{} names no test case", attribution.evidence.key(decided.case));
-found.push(RULE.raise(message, "name it by its id, qualified name or external reference").on_case(attribution, decided));
-}
-}
+    if !attribution.model.has_tests() {
+        return;
+    }
+    for decided in attribution.cases_where(|decision| decision.is_unowned()) {
+        if decided.case.worst().facts.names_test && decided.case.tags().is_empty() {
+            let message = format!("{} names no test case", attribution.evidence.key(decided.case));
+            found.push(
+                RULE.raise(message, "name it by its id, qualified name or external reference")
+                    .on_case(attribution, decided),
+            );
+        }
+    }
 }

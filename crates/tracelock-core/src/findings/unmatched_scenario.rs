@@ -19,14 +19,24 @@ rule! {
 }
 
 fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
-let (model, evidence) = (attribution.model, attribution.evidence);
-let has_scenarios = |id| model.claims_of(id).any(|claim| matches!(claim.matcher, Matcher::Scenario(_)));
-for (id, test) in model.of_kind(Kind::Test).filter(|(id, test)| test.counts_as_test() && has_scenarios(*id)) {
-for &(case, _) in attribution.picked_by(id).iter().filter(|(_, claim)| *model.claim(*claim).matcher == Matcher::Tagged) {
-let similar = scenario::names(evidence[case].name()).find_map(|name| closest(name, test.texts(Field::Scenario)));
-let fix = similar.map_or(format!("name it like a scenario or, if it covers them all, {}", test.id), |title| format!("did you mean \"{title}\"?"));
-let message = format!("{} is tagged {}, but named like none of its scenarios", evidence.key(&evidence[case]), test.id);
-found.push(RULE.raise(message, fix).on_case(attribution, attribution.decided(case)));
-}
-}
+    let (model, evidence) = (attribution.model, attribution.evidence);
+    let has_scenarios = |id| model.claims_of(id).any(|claim| matches!(claim.matcher, Matcher::Scenario(_)));
+    for (id, test) in model.of_kind(Kind::Test).filter(|(id, test)| test.counts_as_test() && has_scenarios(*id)) {
+        for &(case, _) in
+            attribution.picked_by(id).iter().filter(|(_, claim)| *model.claim(*claim).matcher == Matcher::Tagged)
+        {
+            let similar =
+                scenario::names(evidence[case].name()).find_map(|name| closest(name, test.texts(Field::Scenario)));
+            let fix = similar
+                .map_or(format!("name it like a scenario or, if it covers them all, {}", test.id), |title| {
+                    format!("did you mean \"{title}\"?")
+                });
+            let message = format!(
+                "{} is tagged {}, but named like none of its scenarios",
+                evidence.key(&evidence[case]),
+                test.id
+            );
+            found.push(RULE.raise(message, fix).on_case(attribution, attribution.decided(case)));
+        }
+    }
 }

@@ -15,12 +15,20 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-let measures = |test: &Entity| test.text(Field::Level).is_some_and(is_on_hardware) || test.tags.iter().any(|tag| matches!(tag.as_str(), "timing" | "wcet"));
-for (id, entity) in model.of_kind(Kind::Requirement) {
-let Some(wcet) = entity.field(Field::Wcet) else { continue };
-if entity.is_in_scope() && entity.field(Field::Sil).or(entity.field(Field::Asil)).is_some() && !model.active_tests_of(id).any(measures) {
-let message = format!("no active test measures the `wcet` of {}{}", entity.id, model.in_lens());
-found.push(RULE.raise(message, "add a test case at L5, or one tagged `timing`").on(model, entity, wcet.span));
-}
-}
+    let measures = |test: &Entity| {
+        test.text(Field::Level).is_some_and(is_on_hardware)
+            || test.tags.iter().any(|tag| matches!(tag.as_str(), "timing" | "wcet"))
+    };
+    for (id, entity) in model.of_kind(Kind::Requirement) {
+        let Some(wcet) = entity.field(Field::Wcet) else { continue };
+        if entity.is_in_scope()
+            && entity.field(Field::Sil).or(entity.field(Field::Asil)).is_some()
+            && !model.active_tests_of(id).any(measures)
+        {
+            let message = format!("no active test measures the `wcet` of {}{}", entity.id, model.in_lens());
+            found.push(
+                RULE.raise(message, "add a test case at L5, or one tagged `timing`").on(model, entity, wcet.span),
+            );
+        }
+    }
 }

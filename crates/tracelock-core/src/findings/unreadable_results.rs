@@ -16,9 +16,24 @@ rule! {
 }
 
 fn check(assessment: &Assessment, found: &mut Vec<Finding>) {
-let evidence = assessment.evidence;
-for taint in evidence.targets().iter().flat_map(|target| target.taints()) {
-let place = Place::file(&evidence[taint.worst().report].path);
-found.push(RULE.raise(taint.summary(), "correct the file, or run its tests again").at(place));
-}
+    let evidence = assessment.evidence;
+    for taint in evidence.targets().iter().flat_map(|target| target.taints()) {
+        let (path, cause) = (&evidence[taint.worst().report].path, taint.cause());
+        // The cause may start with the place in the file.
+        let (place, cause) = match cause.strip_prefix(path.as_str()).and_then(|rest| rest.split_once(": ")) {
+            Some((at, rest)) => {
+                let mut numbers = at.split(':').filter_map(|number| number.parse().ok());
+                (
+                    Place {
+                        line: numbers.next().unwrap_or(0),
+                        column: numbers.next().unwrap_or(0),
+                        ..Place::file(path)
+                    },
+                    rest,
+                )
+            }
+            None => (Place::file(path), cause.as_str()),
+        };
+        found.push(RULE.raise(cause, "correct the file, or run its tests again").at(place));
+    }
 }

@@ -14,12 +14,19 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for (_, plan) in model.of_kind(Kind::Plan) {
-for link in plan.links(Relation::Includes) {
-if let Some(test) = link.resolved.filter(|&id| model.lens.shows(id)).map(|id| &model[id]).filter(|test| !test.counts_as_test()) {
-let message = format!("{} includes {}, whose status is {}", plan.id, test.id, test.test_status());
-found.push(RULE.raise(message, "approve the test, or take it out of the plan").on(model, plan, link.span));
-}
-}
-}
+    for (_, plan) in model.of_kind(Kind::Plan) {
+        for link in plan.links(Relation::Includes) {
+            if let Some(test) = link
+                .resolved
+                .filter(|&id| model.lens.shows(id))
+                .map(|id| &model[id])
+                .filter(|test| !test.counts_as_test())
+            {
+                let message = format!("{} includes {}, whose status is {}", plan.id, test.id, test.test_status());
+                found.push(
+                    RULE.raise(message, "approve the test, or take it out of the plan").on(model, plan, link.span),
+                );
+            }
+        }
+    }
 }

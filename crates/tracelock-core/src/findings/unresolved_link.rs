@@ -15,9 +15,14 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for (_, entity) in model.entities() {
-// Types come from libraries that need not be part of the model.
-let links = entity.links.iter().filter(|link| !link.relation.must_resolve() && link.relation != Relation::Structure);
-found.extend(links.filter(|link| link.resolved.is_none()).map(|link| super::dangling_reference::raise(&RULE, model, entity, link)));
-}
+    for (_, entity) in model.entities() {
+        // Types come from libraries that need not be part of the model.
+        let links =
+            entity.links.iter().filter(|link| !link.relation.must_resolve() && link.relation != Relation::Structure);
+        found.extend(
+            links
+                .filter(|link| link.resolved.is_none())
+                .map(|link| super::dangling_reference::raise(&RULE, model, entity, link)),
+        );
+    }
 }

@@ -15,13 +15,20 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-let is_tested = |id| model.active_tests_of(id).next().is_some();
-for (id, entity) in model.of_kind(Kind::Component) {
-let is_excused = entity.field(Field::Exemption).is_some() || entity.has_status(&["draft", "deprecated", "retired", "obsolete", "rejected", "superseded"]);
-let mut satisfied = entity.linked(Relation::Realises).filter(|&to| model[to].kind == Kind::Requirement && model.lens.shows(to));
-if !is_excused && !is_tested(id) && !satisfied.any(is_tested) {
-let message = format!("no active test exercises the {} {}{}", entity.type_name(), entity.id, model.in_lens());
-found.push(RULE.raise(message, "name it in a test case, or give the reason why it is exempt").on(model, entity, entity.span));
-}
-}
+    let is_tested = |id| model.active_tests_of(id).next().is_some();
+    for (id, entity) in model.of_kind(Kind::Component) {
+        let is_excused = entity.field(Field::Exemption).is_some()
+            || entity.has_status(&["draft", "deprecated", "retired", "obsolete", "rejected", "superseded"]);
+        let mut satisfied =
+            entity.linked(Relation::Realises).filter(|&to| model[to].kind == Kind::Requirement && model.lens.shows(to));
+        if !is_excused && !is_tested(id) && !satisfied.any(is_tested) {
+            let message =
+                format!("no active test exercises the {} {}{}", entity.type_name(), entity.id, model.in_lens());
+            found.push(RULE.raise(message, "name it in a test case, or give the reason why it is exempt").on(
+                model,
+                entity,
+                entity.span,
+            ));
+        }
+    }
 }

@@ -14,10 +14,17 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for (id, entity) in model.of_kind(Kind::Requirement).filter(|(_, entity)| entity.expects_tests) {
-if entity.has_status(&["approved", "implemented"]) && model.children(id).is_empty() && model.active_tests_of(id).next().is_none() {
-let message = format!("{} has no active test{}", entity.id, model.in_lens());
-found.push(RULE.raise(message, "add a test case that verifies it, or make one `active`").on(model, entity, entity.span));
-}
-}
+    for (id, entity) in model.of_kind(Kind::Requirement).filter(|(_, entity)| entity.expects_tests) {
+        if entity.has_status(&["approved", "implemented"])
+            && model.children(id).is_empty()
+            && model.active_tests_of(id).next().is_none()
+        {
+            let message = format!("{} has no active test{}", entity.id, model.in_lens());
+            found.push(RULE.raise(message, "add a test case that verifies it, or make one `active`").on(
+                model,
+                entity,
+                entity.span,
+            ));
+        }
+    }
 }

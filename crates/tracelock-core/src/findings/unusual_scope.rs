@@ -15,5 +15,12 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-found.extend(super::values_outside(&RULE, model, &[Kind::Plan], Field::Scope, &["unit", "smoke", "integration", "hil", "certification", "security", "regression"], "scope"));
+    found.extend(super::values_outside(
+        &RULE,
+        model,
+        &[Kind::Plan],
+        Field::Scope,
+        &["unit", "smoke", "integration", "hil", "certification", "security", "regression"],
+        "scope",
+    ));
 }

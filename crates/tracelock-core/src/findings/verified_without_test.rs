@@ -14,10 +14,14 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for (id, entity) in model.of_kind(Kind::Requirement).filter(|(_, entity)| entity.expects_tests) {
-if entity.has_status(&["verified"]) && model.active_tests_of(id).next().is_none() {
-let message = format!("{} is marked as verified, but has no active test{}", entity.id, model.in_lens());
-found.push(RULE.raise(message, "add an active test case, or lower its status").on(model, entity, entity.span));
-}
-}
+    for (id, entity) in model.of_kind(Kind::Requirement).filter(|(_, entity)| entity.expects_tests) {
+        if entity.has_status(&["verified"]) && model.active_tests_of(id).next().is_none() {
+            let message = format!("{} is marked as verified, but has no active test{}", entity.id, model.in_lens());
+            found.push(RULE.raise(message, "add an active test case, or lower its status").on(
+                model,
+                entity,
+                entity.span,
+            ));
+        }
+    }
 }

@@ -14,10 +14,10 @@ rule! {
 }
 
 fn check(model: &Model, found: &mut Vec<Finding>) {
-for (_, test) in model.of_kind(Kind::Test) {
-if !test.has_link(Relation::Verifies) && !test.has_link(Relation::Exercises) {
-let message = format!("{} verifies nothing", test.id);
-found.push(RULE.raise(message, "list a requirement under `verifies`").on(model, test, test.span));
-}
-}
+    for (_, test) in model.of_kind(Kind::Test) {
+        if !test.has_link(Relation::Verifies) && !test.has_link(Relation::Exercises) {
+            let message = format!("{} verifies nothing", test.id);
+            found.push(RULE.raise(message, "list a requirement under `verifies`").on(model, test, test.span));
+        }
+    }
 }

@@ -9,4 +9,3 @@ rule! {
     /// `{target: //pump:smoke, whole: true}`. Add `reason: the script writes no per-case results`.
     "whole-target-reference", Claims, Default(Warning)
 }
-

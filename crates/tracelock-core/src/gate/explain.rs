@@ -5,7 +5,7 @@ use crate::evidence::{Case, CaseId};
 use crate::findings::Finding;
 use crate::gaps::{IN_DOUBT, NOWHERE, mixed_builds};
 use crate::members::{Member, Via};
-use crate::model::EntityId;
+use crate::model::{EntityId, Field};
 use crate::selector::Matcher;
 use crate::source::Place;
 use crate::text::{first_line, listed};
@@ -123,7 +123,13 @@ impl Gate<'_> {
             ),
             ShortfallKind::Unpinned => Explanation::new(
                 "a case could vanish from this set unnoticed",
-                format!("{}; or pass --no-lock", assessment.attribution.options.lock_command.first_lock()),
+                match model[id].follows_conventions {
+                    true => format!("{}; or pass --no-lock", assessment.attribution.options.lock_command.first_lock()),
+                    false => format!(
+                        "name a `[[coverage_lock]]` in tracelock.toml; or {}; or pass --no-lock",
+                        assessment.attribution.options.lock_command.first_lock()
+                    ),
+                },
             ),
             _ if assessment.is_nowhere(id) => Explanation::new(
                 NOWHERE,
@@ -138,6 +144,9 @@ impl Gate<'_> {
             _ if model.children(id).is_empty() => Explanation::new(
                 "no test counts for it",
                 match model.policy.attribution {
+                    crate::policy::Mode::Hybrid if !model[id].follows_conventions => {
+                        format!("give a test the property `lobster-tracing` with {name}")
+                    }
                     crate::policy::Mode::Hybrid => format!("tag a test with {name}, or claim one under `verified_by`"),
                     crate::policy::Mode::Model => "claim a test under `verified_by`".into(),
                 },
@@ -189,6 +198,17 @@ impl Gate<'_> {
                     listed(assessment.attribution.ids(changed.take(1)))
                 );
                 Explanation::new(cause, "run it again and ingest the results")
+            }
+            ShortfallKind::Missing | ShortfallKind::NotRun if member.target.is_empty() => Explanation::new(
+                "the coverage lock lists it, but no result is for it",
+                "run it and pass its results or, if it is meant to go, run `tracelock coverage-lock update`",
+            ),
+            ShortfallKind::Stale if member.version.is_some() => {
+                let entity = &assessment.model[id];
+                let (tagged, now) = (member.version.unwrap_or_default(), entity.text(Field::Version));
+                let now = now.map_or("has none".into(), |version| format!("is at {version}"));
+                let cause = format!("it is tagged with version {tagged} of {}, which {now}", entity.id);
+                Explanation::new(cause, "check the test against the present text, and then correct its tag")
             }
             ShortfallKind::Missing => {
                 let (cause, similar) = assessment.missing_case(member);
@@ -254,8 +274,8 @@ impl Gate<'_> {
             return model.place(model.claim(claim).span);
         }
         let mut expected = attribution.pins.expected_of(id);
-        let found = expected.find(|e| e.target == member.target && Some(&*e.entry.path) == member.path)?;
-        Some(attribution.lock?.source.place(found.entry.offset))
+        let found = expected.find(|e| e.target == member.target && Some(e.path) == member.path)?;
+        Some(attribution.lock?.source.place(found.entry?.offset))
     }
 
     fn explain_case(&self, id: CaseId, (cause, next_step): (String, &str)) -> Explanation {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::attribute::Quarantine;
 use crate::evidence::{Case, CaseId, Feed, FeedProblem, Target};
-use crate::findings::{Family, Finding, Severity, unknown_id};
+use crate::findings::{Family, Finding, stale_link, unknown_id};
 use crate::gaps::GapKind;
 use crate::members::{Member, State};
 use crate::model::{EntityId, Kind, Relation};
@@ -60,6 +60,8 @@ named_enum! {
         UncontrolledRisk = "uncontrolled-risk",
         /// A tag names an id that the model does not define.
         UnknownId = "unknown-id",
+        /// A link is pinned to another version than its target has.
+        StaleLink = "stale-link",
         /// A finding is an error.
         Finding = "finding",
         /// The lock no longer describes the model and the evidence.
@@ -287,20 +289,23 @@ impl<'a> Gate<'a> {
 
     fn check_findings(&mut self) {
         for issue in &self.assessment.issues {
-            let kind = match issue.severity {
-                _ if *issue.rule == unknown_id::RULE => ShortfallKind::UnknownId,
-                _ if issue.rule.family == Family::Lock => ShortfallKind::LockDrift,
-                Severity::Error => ShortfallKind::Finding,
-                Severity::Warning | Severity::Info => continue,
-            };
-            self.add(kind, Subject::Finding(issue));
+            shortfall_of(issue).into_iter().for_each(|kind| self.add(kind, Subject::Finding(issue)));
         }
     }
 
     /// The findings that are worth showing although they do not fail the gate.
     pub fn warnings(&self) -> impl Iterator<Item = &'a Finding> + use<'a> {
-        let harmless = |issue: &&Finding| *issue.rule != unknown_id::RULE && issue.rule.family != Family::Lock;
-        self.assessment.issues.iter().filter(|issue| issue.severity == Severity::Warning).filter(harmless)
+        self.assessment.issues.iter().filter(|issue| shortfall_of(issue).is_none())
+    }
+}
+
+/// Some warnings fail the gate too.
+fn shortfall_of(issue: &Finding) -> Option<ShortfallKind> {
+    match issue.rule {
+        rule if *rule == unknown_id::RULE => Some(ShortfallKind::UnknownId),
+        rule if *rule == stale_link::RULE => Some(ShortfallKind::StaleLink),
+        rule if rule.family == Family::Lock => Some(ShortfallKind::LockDrift),
+        _ => issue.is_error().then_some(ShortfallKind::Finding),
     }
 }
 

@@ -3,6 +3,7 @@
 //! A lock adds expected members, never owners.
 
 mod command;
+pub mod coverage;
 mod drift;
 mod edit;
 mod pins;
@@ -96,11 +97,19 @@ fn pair_up<'a, A, B>(
     left: impl IntoIterator<Item = (&'a str, A)>,
     right: impl IntoIterator<Item = (&'a str, B)>,
 ) -> impl Iterator<Item = (&'a str, Option<A>, Option<B>)> {
+    pair_up_by(natural, left, right)
+}
+
+fn pair_up_by<'a, A, B>(
+    compare: impl Fn(&str, &str) -> Ordering,
+    left: impl IntoIterator<Item = (&'a str, A)>,
+    right: impl IntoIterator<Item = (&'a str, B)>,
+) -> impl Iterator<Item = (&'a str, Option<A>, Option<B>)> {
     let (mut left, mut right) = (left.into_iter().peekable(), right.into_iter().peekable());
     std::iter::from_fn(move || {
         let (key, order) = match (left.peek(), right.peek()) {
             (Some(&(a, _)), Some(&(b, _))) if a == b => (a, Ordering::Equal),
-            (Some(&(a, _)), Some(&(b, _))) if natural(a, b).is_gt() => (b, Ordering::Greater),
+            (Some(&(a, _)), Some(&(b, _))) if compare(a, b).is_gt() => (b, Ordering::Greater),
             (Some(&(a, _)), _) => (a, Ordering::Less),
             (None, Some(&(b, _))) => (b, Ordering::Greater),
             (None, None) => return None,

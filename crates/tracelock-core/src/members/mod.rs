@@ -44,7 +44,7 @@ named_enum! {
 
 #[derive(Clone, Debug)]
 pub struct Member<'a> {
-    /// Empty for a claim that has no target and picked nothing.
+    /// Empty for an absent case of a test or of a coverage lock, which name no target.
     pub target: &'a str,
     /// `None` for a pattern, a whole target or the claim of a test that picked nothing.
     pub path: Option<&'a str>,
@@ -64,6 +64,8 @@ pub struct Member<'a> {
     pub stale: bool,
     /// It is stale because the text that it was stored under has changed.
     pub reworded: bool,
+    /// It is stale because it is tagged with this version, which is not the entity's.
+    pub version: Option<&'a str>,
     pub flaky: bool,
     /// A literal claim or the lock names it, so its disappearance would be noticed.
     pub pinned: bool,
@@ -88,6 +90,7 @@ impl<'a> Member<'a> {
             test: None,
             rig: None,
             reworded: false,
+            version: None,
             open_ended: false,
             state,
             owned: false,
@@ -103,7 +106,7 @@ impl<'a> Member<'a> {
     }
 
     pub fn key(&self) -> Option<String> {
-        self.path.map(|path| key::join(self.target, path))
+        self.path.map(|path| if self.target.is_empty() { path.into() } else { key::join(self.target, path) })
     }
 
     pub fn selector(&self, model: &'a Model) -> Cow<'a, str> {

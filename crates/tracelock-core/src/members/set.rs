@@ -7,7 +7,7 @@ use crate::Text;
 use crate::attribute::Attribution;
 use crate::evidence::{CaseId, ReportFile, Status, TestResult};
 use crate::lock::Expected;
-use crate::model::{Claim, ClaimId, ConfigurationId, EntityId, Kind, Lens, Relation};
+use crate::model::{Claim, ClaimId, ConfigurationId, EntityId, Field, Kind, Lens, Relation};
 use crate::order::natural;
 use crate::policy::Level;
 use crate::selector::Matcher;
@@ -160,19 +160,23 @@ impl<'a> Set<'_, 'a> {
             }
         };
         let test = Some(holder).filter(|&holder| model[holder].kind == Kind::Test);
-        let is_locked = || {
-            let entry = attribution.pins.entry(id);
-            entry.is_some_and(|entry| test == Some(self.entity) || entry.owners.contains(&model[self.entity].id))
+        let is_locked = || match test == Some(self.entity) {
+            true => attribution.pins.entry(id).is_some(),
+            false => attribution.pins.locks(model, id, self.entity),
         };
+        let mut versions = case.worst().facts.versions.iter().filter(|_| state == State::Passed);
+        let entity = &model[self.entity];
+        let version = versions.find(|(id, version)| *id == entity.id && entity.text(Field::Version) != Some(version));
         let level = attribution.level(results.clone().find_map(|result| result.facts.level.as_deref()), claim);
         let via = if claim.is_some() { Via::Model } else { Via::Tag };
         Some(Member {
-            out_of_lane,
+            out_of_lane: out_of_lane && version.is_none(),
             case: Some(id),
             claim: claim.map(|claim| claim.id),
             test,
             owned: !quarantined,
-            stale: other_build || is_expired || reworded,
+            stale: other_build || is_expired || reworded || version.is_some(),
+            version: version.map(|(_, version)| version.as_str()),
             reworded,
             flaky: state == State::Passed && result.flaky,
             pinned: test.is_some() || claim.is_some_and(|claim| claim.matcher.named_case().is_some()) || is_locked(),
@@ -190,12 +194,7 @@ impl<'a> Set<'_, 'a> {
         let is_expected = |claim: &Claim| *claim.matcher != Matcher::Tagged || claim.group.matchers.len() == 1;
         let idle = self.attribution.idle_claims.get(holder.index());
         for claim in idle.iter().map(|&id| model.claim(id)).filter(is_expected) {
-            let state = match claim.target() {
-                Some(target) => self.absent_state(target),
-                None if self.attribution.evidence.files.is_empty() => State::NotRun,
-                None => State::Missing,
-            };
-            absent.push(self.absent_member(claim, state));
+            absent.push(self.absent_member(claim, self.absent_state(claim.target().unwrap_or_default())));
         }
 
         let asker = self.lens.plan.filter(|_| !self.lens.rigs.is_empty()).unwrap_or(holder);
@@ -231,7 +230,7 @@ impl<'a> Set<'_, 'a> {
     /// Adds a case that the lock expects, unless it is one that does not count here.
     fn add_expected(&self, expected: &Expected<'a>, members: &mut Vec<Member<'a>>) {
         let Attribution { model, evidence, .. } = *self.attribution;
-        let (target, path) = (expected.target, &*expected.entry.path);
+        let (target, path) = (expected.target, expected.path);
         let tests = || model.claim_holders(self.entity).skip(1);
         let picks = |claim: &Claim| *claim.matcher != Matcher::Tagged && claim.matcher.matches(path);
         let claims: Vec<_> = tests().flat_map(|test| model.claims_of(test)).filter(picks).collect();
@@ -250,6 +249,7 @@ impl<'a> Set<'_, 'a> {
     fn absent_state(&self, target: &str) -> State {
         let evidence = self.attribution.evidence;
         match evidence.target(target) {
+            None if target.is_empty() && !evidence.files.is_empty() => State::Missing,
             None => State::NotRun,
             Some(target) if evidence.broke_down(target) => State::Error,
             Some(_) => State::Missing,

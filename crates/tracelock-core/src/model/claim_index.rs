@@ -90,8 +90,10 @@ pub struct ClaimSet {
     all: Vec<ClaimId>,
     /// Sorted by the hash of the path.
     literals: Vec<(u64, ClaimId)>,
-    /// Sorted by the hash of the name's last segment.
+    /// Sorted by the hash of the name's segments.
     suffixes: Vec<(u64, ClaimId)>,
+    /// Whether any of them has one segment, two, and so on.
+    suffix_lengths: Vec<bool>,
     patterns: PatternIndex<ClaimId>,
     whole: Vec<ClaimId>,
 }
@@ -109,10 +111,16 @@ fn with_hash(sorted: &[(u64, ClaimId)], text: impl FnOnce() -> u64) -> impl Iter
 impl ClaimSet {
     pub fn new(model: &Model, all: Vec<ClaimId>) -> Self {
         let (mut literals, mut suffixes, mut patterns, mut whole) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut suffix_lengths = Vec::new();
         for &id in &all {
             match model.claim(id).matcher {
                 Matcher::Literal(path) => literals.push((hash(path), id)),
-                Matcher::Suffix(name) => suffixes.push((hash(suffix::leaf(name)), id)),
+                Matcher::Suffix(name) => {
+                    let (last, hash) = suffix::hashes(name).enumerate().last().unwrap_or_default();
+                    suffix_lengths.resize(suffix_lengths.len().max(last + 1), false);
+                    suffix_lengths[last] = true;
+                    suffixes.push((hash, id));
+                }
                 Matcher::Pattern(pattern) => patterns.push((&**pattern, id)),
                 Matcher::Whole => whole.push(id),
                 // Found through the tag of a case, not through its path.
@@ -121,7 +129,7 @@ impl ClaimSet {
         }
         literals.sort_unstable();
         suffixes.sort_unstable();
-        Self { all, literals, suffixes, patterns: PatternIndex::new(patterns), whole }
+        Self { all, literals, suffixes, suffix_lengths, patterns: PatternIndex::new(patterns), whole }
     }
 
     /// The claims, in the order of their entities.
@@ -131,7 +139,10 @@ impl ClaimSet {
 
     fn candidates(&self, path: &str, mut found: impl FnMut(ClaimId)) {
         with_hash(&self.literals, || hash(path)).for_each(&mut found);
-        with_hash(&self.suffixes, || hash(suffix::leaf(path))).for_each(&mut found);
+        if !self.suffixes.is_empty() {
+            let ends = self.suffix_lengths.iter().zip(suffix::hashes(path)).filter(|(is_used, _)| **is_used);
+            ends.flat_map(|(_, hash)| with_hash(&self.suffixes, move || hash)).for_each(&mut found);
+        }
         self.patterns.candidates(path, &mut found);
         self.whole.iter().copied().for_each(found);
     }

@@ -31,6 +31,9 @@ named_enum! {
         /// What follows the normative text, such as a rationale or notes on the design.
         Details = "details",
         QualifiedName = "qualified_name",
+        Version = "version",
+        /// The sections of its file that it stands in, outermost first.
+        Section = "sections",
         ExtRef = "ext_ref",
         AppliesWhen = "applies_when",
         Order = "display_order",
@@ -63,7 +66,15 @@ impl Field {
         use Field::*;
         matches!(
             self,
-            ExtRef | AppliesWhen | Scenario | SelectLevel | SelectTag | SelectDomain | Capability | NeededCapability
+            Section
+                | ExtRef
+                | AppliesWhen
+                | Scenario
+                | SelectLevel
+                | SelectTag
+                | SelectDomain
+                | Capability
+                | NeededCapability
         )
     }
 }
@@ -80,6 +91,8 @@ named_enum! {
 
 /// The statuses of a requirement that [expects tests](Entity::expects_tests).
 pub const TESTED_STATUSES: &[&str] = &["draft", "review", "approved", "implemented", "verified"];
+/// The type of a requirement that only uses a definition of the modelling language, and has no id.
+pub const USAGE: &str = "requirement usage";
 pub const SILS: &[&str] = &["1", "2", "3", "4"];
 pub const ASILS: &[&str] = &["A", "B", "C", "D"];
 pub const GOAL_TYPES: &[&str] = &["safety", "security"];
@@ -125,6 +138,8 @@ pub struct Entity {
     pub follows_conventions: bool,
     /// Its format verifies requirements through test cases alone, so without one it is known to have no test.
     pub expects_tests: bool,
+    /// It is a requirement of the sort that a coverage lock lists.
+    pub is_component_level: bool,
 }
 
 impl Entity {
@@ -145,6 +160,7 @@ impl Entity {
             demands_default_level: kind == Kind::Requirement,
             follows_conventions: kind.is_judged(),
             expects_tests: false,
+            is_component_level: kind == Kind::Requirement,
         }
     }
 
@@ -167,7 +183,8 @@ impl Entity {
 
     /// What its model calls it, such as `PartDef`, or else its kind.
     pub fn type_name(&self) -> &str {
-        let written = self.text(Field::Type).filter(|_| matches!(self.kind, Kind::Component | Kind::Other));
+        let written =
+            self.text(Field::Type).filter(|_| matches!(self.kind, Kind::Requirement | Kind::Component | Kind::Other));
         written.unwrap_or(self.kind.noun())
     }
 

@@ -25,7 +25,7 @@ impl Fingerprint {
         };
         for (field, text) in &entity.fields {
             use Field::*;
-            if !matches!(field, Owner | Status | Category | QualifiedName | ExtRef | Order | SourceFile) {
+            if !matches!(field, Owner | Status | Category | QualifiedName | ExtRef | Order | SourceFile | Section) {
                 add("", field.name(), &words(&text.value));
             }
         }

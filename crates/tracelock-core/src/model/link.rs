@@ -19,6 +19,8 @@ named_enum! {
         ImplementedBy = "implemented_by",
         /// is derived from the goal
         Serves = "serves",
+        /// is derived from
+        Assumes = "assumes",
         /// is broken down in
         DecidedIn = "decided_in",
         /// verifies
@@ -67,9 +69,13 @@ impl Relation {
             Self::BoundTo | Self::Extends => &[Kind::Configuration],
             Self::Demonstrates => &[Kind::Requirement, Kind::Goal, Kind::Argument],
             Self::Enables | Self::Disables => &[Kind::Feature],
-            Self::DecidedIn | Self::Supports | Self::Cites | Self::AppliesTo | Self::Realises | Self::Structure => {
-                Kind::ALL
-            }
+            Self::Assumes
+            | Self::DecidedIn
+            | Self::Supports
+            | Self::Cites
+            | Self::AppliesTo
+            | Self::Realises
+            | Self::Structure => Kind::ALL,
         }
     }
 
@@ -99,6 +105,8 @@ pub struct Link {
     pub relation: Relation,
     /// As written or, once resolved, the id.
     pub to: Text,
+    /// The version of its target that it was written against.
+    pub version: Option<Box<str>>,
     pub span: Span,
     /// Set by the model, if `to` is another entity of the right kind.
     pub resolved: Option<EntityId>,
@@ -106,6 +114,6 @@ pub struct Link {
 
 impl Link {
     pub fn new(relation: Relation, to: Text, span: Span) -> Self {
-        Self { relation, to, span, resolved: None }
+        Self { relation, to, version: None, span, resolved: None }
     }
 }

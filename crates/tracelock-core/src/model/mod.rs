@@ -23,7 +23,7 @@ pub use claim_index::{ClaimIndex, ClaimSet, ClaimsOn, Overlap};
 pub use condition::Condition;
 pub use entity::{
     ARGUMENT_TYPES, ASILS, Entity, Field, GOAL_TYPES, Lifecycle, MITIGATION_TYPES, Note, NoteKind, SILS,
-    TESTED_STATUSES,
+    TESTED_STATUSES, USAGE,
 };
 pub use fingerprint::Fingerprint;
 pub use kind::Kind;
@@ -144,7 +144,9 @@ impl Model {
             // Two names may have led to one entity.
             let mut seen = foldhash::HashSet::default();
             if entity.links.len() > 1 {
-                entity.links.retain(|link| link.resolved.is_none_or(|to| seen.insert((link.relation, to))));
+                entity.links.retain(|link| {
+                    link.resolved.is_none_or(|to| seen.insert((link.relation, to, link.version.clone())))
+                });
             }
             let of_test = entity.field(Field::Level).filter(|_| entity.kind == Kind::Test).and_then(|level| {
                 Some(Located { value: policy.provided_by_test(&level.value)?.into(), span: level.span })
@@ -186,6 +188,9 @@ impl Model {
             }
             children.extend(self.method(entity).filter(|_| self.lens.shows(id)).map(|method| (method.index(), id)));
         }
+        // One parent may be pinned at two versions.
+        referrers.dedup();
+        children.dedup();
         self.referrers = Grouped::new(self.len(), referrers.iter().copied());
         self.children = Grouped::new(self.len(), children.iter().copied());
         self.implements = Grouped::new(self.len(), implements.iter().copied());

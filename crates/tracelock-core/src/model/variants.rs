@@ -61,6 +61,7 @@ impl Model {
         if self.configurations.is_empty() {
             return;
         }
+        self.entities.iter_mut().for_each(|entity| entity.presence = Presence::default());
         let mut known: HashMap<Vec<&str>, Presence> = HashMap::default();
         let mut settled = Vec::new();
         for (id, entity) in self.entities().filter(|(_, entity)| entity.field(Field::AppliesWhen).is_some()) {
@@ -71,6 +72,16 @@ impl Model {
             settled.push((id, presence.clone()));
         }
         settled.into_iter().for_each(|(id, presence)| self.entities[id.index()].presence = presence);
+
+        // A plan's configurations are where it runs, not where it exists. One that is made up of features has no
+        // name to be listed by, so it keeps everything.
+        let ids: Vec<_> = self.configuration_ids().map(|id| (id, self[id].entity)).collect();
+        for entity in self.entities.iter_mut().filter(|it| it.kind != Kind::Plan && it.has_link(Relation::BoundTo)) {
+            let is_listed =
+                |own: Option<EntityId>| own.is_none_or(|own| entity.linked(Relation::BoundTo).any(|it| it == own));
+            let present = ids.iter().filter(|(id, own)| is_listed(*own) && entity.presence.includes(Some(*id)));
+            entity.presence = Presence(Some(present.map(|(id, _)| *id).collect()));
+        }
     }
 
     pub fn configuration_ids(&self) -> impl Iterator<Item = ConfigurationId> + Clone + use<> {

@@ -1,6 +1,19 @@
 //! Matching a function's name against the end of a case's path.
 
-/// The last segment of `path`, less its parameters. Whatever matches shares it, so it serves as a hash key.
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+/// The hashes of the last segment of `path`, of its last two, and so on. The last hash of a name is among those of
+/// each path that it matches.
+pub fn hashes(path: &str) -> impl Iterator<Item = u64> {
+    segments(split_parameters(path).0.trim_ascii_end()).scan(0, |hash, segment| {
+        *hash = FixedState::default().hash_one((*hash, segment));
+        Some(*hash)
+    })
+}
+
+/// The last segment of `path`, less its parameters.
 pub fn leaf(path: &str) -> &str {
     segments(split_parameters(path).0.trim_ascii_end())
         .next()
@@ -76,7 +89,7 @@ mod tests {
             ("speed", "A::speed with data set \"x.y\"", true),
         ] {
             assert_eq!(matches(name, path), expected, "{name} on {path}");
-            assert!(!expected || leaf(name) == leaf(path));
+            assert!(!expected || hashes(path).any(|hash| Some(hash) == hashes(name).last()));
         }
     }
 }

@@ -85,7 +85,7 @@ pub fn add_binaries(out: &mut Collector, mut binaries: Vec<Binary>, traces: &Tra
                 Some(status) => case.worsen(status, headline(&test.message)),
                 None => case.worsen(Status::Error, NEVER_ENDED),
             }
-            traces.apply(&test.name, &mut case);
+            traces.apply(&test.name, &mut case, out.properties());
             let place = if doctest.is_some() { out.beside(place) } else { place };
             out.add(place, case);
         }

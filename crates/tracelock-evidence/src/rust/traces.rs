@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::collector::Collector;
 use crate::error::ReadError;
 use crate::lines::Lines;
-use crate::observation::Observation;
+use crate::observation::{Observation, Properties};
 
 /// The properties of each test, by its name.
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl Traces {
         Some(())
     }
 
-    pub(super) fn apply(&self, test: &str, case: &mut Observation) {
-        self.0.get(test).into_iter().flatten().for_each(|(name, value)| case.set_property(name, value));
+    pub(super) fn apply(&self, test: &str, case: &mut Observation, wanted: Properties) {
+        self.0.get(test).into_iter().flatten().for_each(|(name, value)| case.set_property(name, value, wanted));
     }
 }

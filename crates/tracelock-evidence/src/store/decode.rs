@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tracelock_core::Text;
 use tracelock_core::evidence::{Batch, Case, Detail, Facts, Report, ReportFile, Slot, Stored, TestResult};
 use tracelock_core::model::Fingerprint;
+use tracelock_core::specification::Stated;
 
 use super::wire::{FactsLine, Header, Line, ReportLine, ResultLine};
 use super::{GONE, Run, SCHEMA, checksum};
@@ -92,7 +93,21 @@ impl From<FactsLine> for Facts {
         let [level, file, configuration, rig, unit] =
             [line.level, line.file, line.configuration, line.environment, line.unit].map(|text| text.map(Text::from));
         let (tags, labels) = (line.tags.into(), line.labels.into());
-        Self { tags, labels, names_test: line.names_test, level, file, stamps: line.build, configuration, rig, unit }
+        let stated = Some(Stated { behaviour: line.behaviour, specification: line.test_spec });
+        let stated = stated.filter(|stated| *stated != Stated::default()).map(Box::new);
+        Self {
+            tags,
+            versions: line.versions,
+            stated,
+            labels,
+            names_test: line.names_test,
+            level,
+            file,
+            stamps: line.build,
+            configuration,
+            rig,
+            unit,
+        }
     }
 }
 

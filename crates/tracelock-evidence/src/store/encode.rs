@@ -73,8 +73,12 @@ fn results(cases: &[Case], target_scope: bool) -> Vec<u8> {
 }
 
 fn facts_line(facts: &Facts) -> Line<'static> {
-    let Facts { tags, labels, names_test, level, file, stamps, configuration, rig, unit } = facts;
+    let Facts { tags, versions, stated, labels, names_test, level, file, stamps, configuration, rig, unit } = facts;
+    let stated = stated.as_deref().cloned().unwrap_or_default();
     Line::Facts(Box::new(FactsLine {
+        versions: versions.clone(),
+        behaviour: stated.behaviour,
+        test_spec: stated.specification,
         tags: tags.to_vec(),
         labels: labels.to_vec(),
         names_test: *names_test,

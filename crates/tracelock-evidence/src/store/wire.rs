@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tracelock_core::Text;
 use tracelock_core::evidence::{Artefact, Measurement, Provenance, SkipReason, Stamp, Status, Stored};
+use tracelock_core::specification::Behaviour;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -147,6 +148,14 @@ sparse! {
         ;
         #[schemars(with = "Vec<String>")]
         tags: Vec<Text>,
+        /// The tags that were written as `id@version`.
+        #[schemars(with = "Vec<(String, String)>")]
+        versions: Vec<(Text, Text)>,
+        /// Given, When and Then.
+        #[schemars(with = "[String; 3]")]
+        behaviour: Behaviour,
+        #[schemars(with = "String")]
+        test_spec: Text,
         /// Tags that may or may not be ids.
         #[schemars(with = "Vec<String>")]
         labels: Vec<Text>,

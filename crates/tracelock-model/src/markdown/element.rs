@@ -4,7 +4,7 @@ use tracelock_core::Text;
 use tracelock_core::findings::{
     Rule, bad_environment, bad_plan, missing_field, missing_type, misspelt_key, unknown_field, unknown_type,
 };
-use tracelock_core::model::{Entity, Field, Kind, Relation};
+use tracelock_core::model::{Entity, Field, Kind, Relation, USAGE};
 use tracelock_core::policy::Sharing;
 use tracelock_core::source::Located;
 use tracelock_core::suggest::one_of;
@@ -32,7 +32,7 @@ pub(super) fn read(reader: &mut Reader, front: Option<Node>, body: Located<&str>
         Kind::Goal => Some(if type_name == "SafetyGoal" { "safety" } else { "security" }),
         Kind::Component | Kind::Other => Some(type_name).filter(|name| !name.is_empty()),
         // The modelling language has requirements of its own, with neither id nor status.
-        Kind::Requirement => ["id", "status"].iter().all(|key| tree::get(&entries, key).is_none()).then_some("usage"),
+        Kind::Requirement => ["id", "status"].iter().all(|key| tree::get(&entries, key).is_none()).then_some(USAGE),
         _ => None,
     };
     entity.fields.extend(shown_type.map(|name| (Field::Type, Located { value: name.into(), span: entity.span })));

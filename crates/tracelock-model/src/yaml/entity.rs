@@ -22,6 +22,8 @@ pub(super) fn keys(kind: Kind) -> [&'static [&'static str]; 2] {
             "rationale",
             "category",
             "applies_when",
+            "configurations",
+            "version",
             "serves",
             "sil",
             "asil",

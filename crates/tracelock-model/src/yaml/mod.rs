@@ -29,7 +29,7 @@ fn is_tool_output(text: &str) -> bool {
 }
 
 pub(crate) fn read(source: &SourceFile, file: u32) -> Part {
-    if is_tool_output(&source.text) {
+    if is_tool_output(&source.text) || crate::coverage_lock::is_coverage_lock(&source.text) {
         return Part::default();
     }
     let (tree, problems) = Tree::from_yaml(&source.text);

@@ -117,7 +117,12 @@ impl<'r> Audit<'r> {
         let fits = match (state, row) {
             _ if member.owned => false,
             (State::Moved, Some(row)) => owners(row).all(|owner| owner != id),
-            (State::Missing | State::NotRun, None) if member.test.is_some() || member.rig.is_some() => true,
+            // A test case and a coverage lock name no target.
+            (State::Missing | State::NotRun, None)
+                if member.target.is_empty() || member.test.is_some() || member.rig.is_some() =>
+            {
+                true
+            }
             (State::NotRun, Some(row)) => member.rig.is_some() || self.outcome(row, configuration).is_none(),
             (State::Missing, None) => ran,
             (State::NotRun, None) => !ran || (member.case.is_none() && configuration.is_some()),
@@ -125,8 +130,8 @@ impl<'r> Audit<'r> {
             _ => false,
         };
         require!(self, fits, "{id} has {name} as {state}, which the cases and targets do not bear out");
-        let is_of_target =
-            member.case.as_deref().is_none_or(|case| key::split(case).is_some_and(|key| key.0 == member.target));
+        let is_of_target = member.target.is_empty()
+            || member.case.as_deref().is_none_or(|case| key::split(case).is_some_and(|key| key.0 == member.target));
         require!(self, is_of_target, "{id} has {name} under another target");
     }
 

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use indexmap::IndexMap;
 use tracelock_core::evidence::Stamp;
-use tracelock_core::findings::{lock_owner_changed, suspect, unlocked_member};
+use tracelock_core::findings::{coverage_drift, lock_owner_changed, suspect, unlocked_member};
 use tracelock_core::members::{Member, State, Via, is_stale};
 use tracelock_core::model::{Draft, Entity, EntityId, Field, Kind, Link, Model, Relation};
 use tracelock_core::policy::{Consistency, Flaky, LevelDefinition, Policy};
@@ -16,6 +16,15 @@ use super::settings::members_in;
 use super::{Audit, members, owners, require};
 use crate::json::wire::{CaseRow, EntityRow, MemberRow, SetRow, Str, Summary};
 use crate::json::{ORIGINAL_SCHEMA, strs};
+
+/// What the issues say that the locks lack.
+struct Unlocked<'r> {
+    cases: HashSet<&'r str>,
+    /// A requirement and a case of it that its coverage lock does not list.
+    uncovered: HashSet<(&'r str, &'r str)>,
+    /// The requirements that their coverage lock does not list at all.
+    is_new: HashSet<&'r str>,
+}
 
 fn texts(list: &[Str]) -> Vec<Text> {
     list.iter().map(|text| Text::from(&**text)).collect()
@@ -74,6 +83,14 @@ impl<'r> Audit<'r> {
         let unlocked = issues([unlocked_member::RULE.name, lock_owner_changed::RULE.name])
             .filter_map(|issue| issue.case.as_deref())
             .collect();
+        let uncovered = issues([coverage_drift::RULE.name; 2])
+            .filter_map(|issue| Some((&**issue.entities.first()?, issue.case.as_deref()?)));
+        let is_new: HashSet<&str> = issues([coverage_drift::RULE.name; 2])
+            .filter(|issue| issue.message.starts_with('+') && issue.case.is_none())
+            .flat_map(|issue| &issue.entities)
+            .map(|id| &**id)
+            .collect();
+        let unlocked = Unlocked { cases: unlocked, uncovered: uncovered.collect(), is_new };
         let reworded: HashSet<&str> =
             issues([suspect::RULE.name; 2]).flat_map(|issue| &issue.entities).map(|id| &**id).collect();
         let tainted: HashSet<&str> = rows
@@ -96,8 +113,7 @@ impl<'r> Audit<'r> {
             let mut sets = Vec::with_capacity(rows.len());
             for ((_, entity), row) in model.entities().zip(&rows) {
                 let members = members_in(row, configuration).unwrap_or_default().iter();
-                let members: Vec<_> =
-                    members.map(|it| self.member(&row.id, it, configuration, model, &unlocked)).collect();
+                let members: Vec<_> = members.map(|it| self.member(row, it, configuration, model, &unlocked)).collect();
                 let mut set = Tally::of(&members, model.demand(entity), &model.policy, doubt);
                 // Without stamps, mixed builds can only be taken on trust where they would lower a verdict.
                 set.mixed_builds |= self.report.policy.is_none() && row.status == Verdict::Incomplete.name();
@@ -136,13 +152,14 @@ impl<'r> Audit<'r> {
 
     fn member<'m>(
         &mut self,
-        id: &str,
+        entity: &EntityRow,
         row: &'m MemberRow,
         configuration: Option<&str>,
         model: &'m Model,
-        unlocked: &HashSet<&str>,
+        unlocked: &Unlocked,
     ) -> Member<'m> {
-        let case = row.case.as_deref();
+        let (id, case) = (&*entity.id, row.case.as_deref());
+        require!(self, row.version.is_none() || row.version != entity.version, "{id} calls its own version stale");
         let listed = case.and_then(|case| self.cases.get(case)).copied();
         let stamps = listed.and_then(|case| self.outcome(case, configuration)).map(|it| it.stamps).unwrap_or_default();
         if let Some(policy) = &self.report.policy {
@@ -158,10 +175,15 @@ impl<'r> Audit<'r> {
                 }
             };
             let stale = row.state == State::Passed
-                && (is_stale(&stamps, &current) || row.reworded || listed.is_some_and(is_old));
+                && (is_stale(&stamps, &current) || row.reworded || row.version.is_some() || listed.is_some_and(is_old));
             self.compare(|| format!("the stale mark of {} in {id}", case.unwrap_or_default()), &row.stale, &stale);
         }
-        let is_locked = self.report.attribution.lock.is_some() && case.is_some_and(|case| !unlocked.contains(case));
+        let is_locked = case.is_some_and(|case| {
+            (self.report.attribution.lock.is_some() && !unlocked.cases.contains(case))
+                || (entity.coverage_locked
+                    && !unlocked.is_new.contains(id)
+                    && !unlocked.uncovered.contains(&(id, case)))
+        });
         let level = model.policy.level(row.level.as_deref().unwrap_or_default());
         Member {
             owned: row.owned,
@@ -251,7 +273,7 @@ fn entity(kind: Kind, row: &EntityRow, is_original: bool) -> Entity {
         (Relation::ImplementedBy, &row.implemented_by),
     ] {
         let ids = texts(ids.as_deref().unwrap_or_default()).into_iter();
-        entity.links.extend(ids.map(|to| Link { relation, to, span: Span::default(), resolved: None }));
+        entity.links.extend(ids.map(|to| Link::new(relation, to, Span::default())));
     }
     let demands_default_level = entity.demands_default_level && !row.any_level;
     Entity { modules: texts(&row.modules), demands_default_level, ..entity }

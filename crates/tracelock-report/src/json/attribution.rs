@@ -50,7 +50,13 @@ impl<'a> CaseRows<'a> {
             strs(holders.filter(|holder| model.has_tests() && holder.kind == Kind::Test).map(|test| &test.id));
         tests.sort();
         tests.dedup();
+        let [given, when, then, test_spec] = crate::descriptions::of(case);
         CaseRow {
+            given,
+            when,
+            then,
+            test_spec,
+            line: case.line(),
             tests,
             stored: case.results().iter().any(|result| evidence[result.report].stored.is_some()),
             case: evidence.key(case).into(),
@@ -135,6 +141,7 @@ pub(super) fn section<'a>(assessment: &'a Assessment<'a>) -> AttributionSection<
         main_repo: policy.main_repo.as_str().into(),
         variants: policy.variants.iter().map(|group| strs(group.iter().map(|label| &label.value))).collect(),
         lock: attribution.lock.map(|lock| (&*lock.source.path).into()),
+        coverage_locks: strs(attribution.options.components.iter().map(|it| &*it.source.path)),
         lane: lane.name.as_deref().map(Into::into),
         targets: labels.into_par_iter().map(row).collect::<Vec<_>>().into_iter().collect(),
         quarantined: attribution

@@ -37,6 +37,10 @@ pub(super) fn row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a
         shared: entity.kind.is_verifiable() && !entity.is_exclusive(),
         custom: entity.custom.iter().map(|(name, value)| (name.as_str().into(), value.clone())).collect(),
         qualified_name: text(Field::QualifiedName),
+        version: text(Field::Version),
+        location: model.place(entity.span).map(|place| format!("{}:{}", place.file, place.line).into()),
+        assumes: links(Relation::Assumes).unwrap_or_default(),
+        coverage_locked: assessment.attribution.is_covered(id),
         sil: text(Field::Sil),
         asil: text(Field::Asil),
         serves: links(Relation::Serves).unwrap_or_default(),
@@ -110,6 +114,7 @@ pub fn member_row<'a>(assessment: &Assessment<'a>, member: &Member<'a>) -> Membe
         test: member.test.map(|test| assessment.model[test].id.as_str().into()),
         rig: member.rig.map(Into::into),
         reworded: member.reworded,
+        version: member.version.map(Into::into),
     }
 }
 

@@ -13,6 +13,7 @@ use tracelock_core::gaps::Route;
 use tracelock_core::members::{State, Via};
 use tracelock_core::model::{NoteKind, TestStatus};
 use tracelock_core::policy::{Consistency, Flaky, Mode, Sharing};
+use tracelock_core::specification::Specification;
 use tracelock_core::verdict::{Basis, Verdict};
 use tracelock_core::views::outcome::Outcome;
 use tracelock_core::views::plan::PlanVerdict;
@@ -76,6 +77,8 @@ objects! {
         test_cases?: Vec<TestCaseRow<'a>>,
         test_plans?: Vec<PlanRow<'a>>,
         goals?: Vec<GoalRow<'a>>,
+        /// By the `test_spec` of the cases.
+        specifications?: BTreeMap<Str<'a>, Specification>,
     }
 
     /// What `--config` and `--plan` have narrowed the model to.
@@ -153,6 +156,7 @@ objects! {
         main_repo: Str<'a>,
         variants: Vec<Vec<Str<'a>>>,
         lock: Option<Str<'a>>,
+        coverage_locks?: Vec<Str<'a>>,
         lane: Option<Str<'a>>,
         /// Every target that ran, is claimed or is locked.
         targets: IndexMap<Str<'a>, TargetRow<'a>>,
@@ -244,6 +248,14 @@ objects! {
         tests?: Vec<Str<'a>>,
         /// It has a result from the results store.
         stored?: bool,
+        /// From the test's properties, or else from its name.
+        given?: Option<Str<'a>>,
+        when?: Option<Str<'a>>,
+        then?: Option<Str<'a>>,
+        /// The label of its formal specification.
+        test_spec?: Option<Str<'a>>,
+        /// Its line in `file`.
+        line?: u32,
     }
 
     pub struct ResultRow<'a> {
@@ -305,6 +317,8 @@ objects! {
         rig?: Option<Str<'a>>,
         /// It is stale because it was stored under another text of its test case or requirements.
         reworded?: bool,
+        /// It is stale because it is tagged with this version, which is not the entity's.
+        version?: Option<Str<'a>>,
     }
 
     pub struct EvidenceRow<'a> {
@@ -432,6 +446,13 @@ objects! {
         shared?: bool,
         custom?: BTreeMap<Str<'a>, serde_json::Value>,
         qualified_name?: Option<Str<'a>>,
+        version?: Option<Str<'a>>,
+        /// Where it is defined, as `file:line`.
+        location?: Option<Str<'a>>,
+        /// What it is derived from, other than requirements.
+        assumes?: Vec<Str<'a>>,
+        /// A coverage lock lists its tests.
+        coverage_locked?: bool,
         sil?: Option<Str<'a>>,
         asil?: Option<Str<'a>>,
         /// The goals that it is derived from.

@@ -110,7 +110,11 @@ pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock:
         let targets = options.lane.targets.as_ref().map(|targets| counted(targets.len(), "target"));
         line("lane", &listed(options.lane.name.iter().chain(&targets)))?;
     }
+    for component in &options.components {
+        line("lock", &format!("{}: {}", component.source.path, counted(component.locked.len(), "requirement")))?;
+    }
     let lock = match assessment.attribution.lock {
+        None if !options.components.is_empty() => return Ok(()),
         Some(lock) => {
             let texts = match &lock.content.texts {
                 Some(texts) => counted(texts.len(), "text"),

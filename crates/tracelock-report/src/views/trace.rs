@@ -19,6 +19,8 @@ objects! {
         asil_level?: Option<Str<'a>>,
         /// The cases that it claims or holds itself, as opposed to through a test case.
         cases: Vec<MemberRow<'a>>,
+        /// Only in a trace.
+        description?: Option<Str<'a>>,
         domain?: Option<Str<'a>>,
         id: Str<'a>,
         /// Only in a trace.
@@ -115,6 +117,7 @@ pub fn verifiers<'a>(assessment: &Assessment<'a>, id: EntityId, with_outcomes: b
     Trace {
         asil_level: text(Field::Asil),
         cases: members.iter().map(|member| member_row(assessment, member)).collect(),
+        description: None,
         domain: text(Field::Domain),
         id: entity.id.as_str().into(),
         links: None,
@@ -150,7 +153,11 @@ pub fn trace<'a>(assessment: &Assessment<'a>, id: EntityId, with_results: bool) 
             .filter(|&from| model[from].kind != Kind::Test || relation == Relation::RunsOn);
         links.extend(referrers.map(|from| row(relation, true, &model[from].id, Some(from))));
     }
-    let mut trace = Trace { links: Some(links), ..verifiers(assessment, id, with_results) };
+    let mut trace = Trace {
+        links: Some(links),
+        description: entity.text(Field::Description).filter(|_| entity.kind != Kind::Test).map(Into::into),
+        ..verifiers(assessment, id, with_results)
+    };
     if with_results && !assessment.evidence.files.is_empty() {
         if entity.kind.is_judged() {
             trace.verdict = Some(assessment.status(id).into());
@@ -171,6 +178,7 @@ fn heading(relation: Relation, incoming: bool) -> &'static str {
         Mitigates => ("Mitigates", "Mitigated by"),
         MitigatedBy => ("Mitigated by", "Mitigates"),
         ImplementedBy => ("Implemented by", "Implements"),
+        Assumes => ("Also derived from", "Also gives rise to"),
         Serves => ("Goals", "Derived requirements"),
         DecidedIn => ("Decision record", "Breaks down"),
         Verifies | Exercises => ("Verifies", "Verified by"),
@@ -195,6 +203,7 @@ pub fn write(out: &mut dyn Write, trace: Trace, with_states: bool) -> io::Result
     let verdicts: Vec<_> = trace.verdicts.iter().map(|(name, verdict)| format!("{name} {verdict}")).collect();
     for (name, value) in [
         ("Title", Some(&*trace.title)),
+        ("Text", trace.description.as_deref().filter(|text| *text != trace.title)),
         ("Type", Some(&trace.r#type)),
         ("Status", trace.status.as_deref()),
         ("Domain", trace.domain.as_deref()),

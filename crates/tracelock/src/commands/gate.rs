@@ -33,13 +33,14 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn run(self, context: &Context) -> Result<Exit, Failure> {
+    pub fn run(mut self, context: &Context) -> Result<Exit, Failure> {
         let reports = self.outputs.planned()?;
         if self.format == TextOrJson::Json && reports.use_standard_output() {
             return Err(Failure::Usage(
                 "--format json already takes standard output; write the report to a file".into(),
             ));
         }
+        self.inputs.verdicts_only = reports.is_empty();
         let loaded = context.load(&[&self.inputs], Need::EvidenceIfAny)?;
         loaded.require_readable_lock()?;
         let assessment = keep(loaded.assess());

@@ -3,6 +3,8 @@
 mod attribution;
 mod cases;
 mod check_report;
+mod coverage_lock;
+mod entities;
 mod explain;
 mod gate;
 mod graph;
@@ -13,6 +15,7 @@ mod report;
 mod results;
 mod safety_case;
 mod sets;
+mod test_spec;
 mod testplan;
 mod trace;
 mod validate;
@@ -42,6 +45,10 @@ pub enum Command {
     /// Lock, check and show the sets of cases that verify each entity
     #[command(subcommand)]
     Sets(sets::Sets),
+    /// Check and update an S-CORE coverage lock
+    #[command(subcommand)]
+    CoverageLock(coverage_lock::CoverageLock),
+    TestSpec(test_spec::TestSpec),
     Matrix(matrix::Matrix),
     Trace(trace::Trace),
     WhoVerifies(who_verifies::WhoVerifies),
@@ -52,6 +59,7 @@ pub enum Command {
     /// List and remove stored results
     #[command(subcommand)]
     Results(results::Results),
+    Entities(entities::Entities),
     Cases(cases::Cases),
     Attribution(attribution::Attribution),
     Graph(graph::Graph),
@@ -67,6 +75,9 @@ impl Command {
             Self::Report(command) => command.run(context),
             Self::Validate(command) => command.run(context),
             Self::Sets(command) => command.run(context),
+            Self::CoverageLock(command) => command.run(context),
+            Self::TestSpec(command) => command.run(context),
+            Self::Entities(command) => command.run(context),
             Self::Matrix(command) => command.run(context),
             Self::Trace(command) => command.run(context),
             Self::WhoVerifies(command) => command.run(context),

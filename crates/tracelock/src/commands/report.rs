@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use tracelock_core::Assessment;
@@ -8,7 +8,7 @@ use tracelock_core::text::{counted, listed};
 use tracelock_core::verdict::Verdict;
 use tracelock_project::Need;
 use tracelock_report::terminal::{self, BAD, WARN, safe};
-use tracelock_report::{json, markdown};
+use tracelock_report::{json, lobster, markdown};
 
 use super::{Context, keep, note_reading};
 use crate::args::{AssessArgs, InputFormatArgs};
@@ -77,7 +77,9 @@ pub struct Outputs {
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
     md: Option<PathBuf>,
 
-    /// Write the report that the extension, .json or .md, calls for; may be repeated
+    /// Write the report that the extension calls for: .json, .md or .lobster; may be repeated
+    ///
+    /// X.lobster gets the requirements, and X.tests.lobster the tests.
     #[arg(long, value_name = "PATH")]
     out: Vec<PathBuf>,
 
@@ -95,10 +97,12 @@ enum Rendering {
     Json,
     Markdown,
     Queue,
+    LobsterRequirements,
+    LobsterTests,
 }
 
 pub struct Planned<'o> {
-    files: Vec<(&'o Path, Rendering)>,
+    files: Vec<(PathBuf, Rendering)>,
     title: Option<&'o str>,
 }
 
@@ -108,15 +112,24 @@ impl Outputs {
         let named =
             [(&self.json, Rendering::Json), (&self.md, Rendering::Markdown), (&self.queue_out, Rendering::Queue)];
         let mut files: Vec<_> =
-            named.into_iter().filter_map(|(path, rendering)| Some((path.as_deref()?, rendering))).collect();
+            named.into_iter().filter_map(|(path, rendering)| Some((path.clone()?, rendering))).collect();
         for path in &self.out {
-            let rendering =
-                match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-                    Some("json") => Rendering::Json,
-                    Some("md" | "markdown") => Rendering::Markdown,
-                    _ => return Err(Failure::Usage(format!("--out {} must end in .json or .md", path.display()))),
-                };
-            files.push((path, rendering));
+            let rendering = match path
+                .extension()
+                .map(|extension| extension.to_string_lossy().to_lowercase())
+                .as_deref()
+            {
+                Some("json") => Rendering::Json,
+                Some("md" | "markdown") => Rendering::Markdown,
+                Some("lobster") => {
+                    files.push((path.with_extension("tests.lobster"), Rendering::LobsterTests));
+                    Rendering::LobsterRequirements
+                }
+                _ => {
+                    return Err(Failure::Usage(format!("--out {} must end in .json, .md or .lobster", path.display())));
+                }
+            };
+            files.push((path.clone(), rendering));
         }
         match files.iter().enumerate().find(|(at, (path, _))| files[..*at].iter().any(|(other, _)| other == path)) {
             Some((_, (path, _))) => {
@@ -145,6 +158,8 @@ impl Planned<'_> {
             console::data_to(path, |out| match rendering {
                 Rendering::Json => json::write_report(out, assessment, gaps, &title),
                 Rendering::Markdown => markdown::write(out, assessment, gaps, &title),
+                Rendering::LobsterRequirements => lobster::write_requirements(out, assessment),
+                Rendering::LobsterTests => lobster::write_tests(out, assessment),
                 Rendering::Queue => json::write_queue(out, gaps),
             })
         })

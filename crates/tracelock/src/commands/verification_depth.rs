@@ -1,4 +1,4 @@
-use tracelock_core::model::{ASILS, Entity, Field, Kind, SILS};
+use tracelock_core::model::{ASILS, Entity, Field, Kind, SILS, USAGE};
 use tracelock_core::text::{counted, listed};
 use tracelock_report::terminal::{BAD, safe};
 use tracelock_report::views::depth;
@@ -57,8 +57,7 @@ impl VerificationDepth {
                 .iter()
                 .any(|&it| entity.text(it).is_some_and(|own| own.eq_ignore_ascii_case(wanted)))
         };
-        // A requirement has a type only if it is a mere usage, without an id.
-        entity.field(Field::Type).is_none()
+        entity.text(Field::Type) != Some(USAGE)
             && self.sil.as_ref().is_none_or(has_level)
             && self.status.as_deref().is_none_or(|status| entity.text(Field::Status) == Some(status))
     }

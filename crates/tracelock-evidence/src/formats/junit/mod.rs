@@ -160,6 +160,7 @@ impl Parser<'_, '_> {
     }
 
     fn suite(&mut self, xml: &mut Xml, element: &Element, outer: &Scope) -> Result<Held, Fault> {
+        let wanted = self.out.properties();
         let is_suite = element.name() == "testsuite";
         let (mut name, mut admitted, mut counted) = (Cow::Borrowed(""), 0, None::<u64>);
         let (mut own, mut attributes) = (Observation::new("", ""), Observation::new("", ""));
@@ -168,7 +169,7 @@ impl Parser<'_, '_> {
             "failures" | "errors" => admitted = admitted.max(value.trim().parse().unwrap_or(0u64)),
             "tests" => counted = value.trim().parse().ok(),
             "timestamp" => self.out.dated(&value),
-            _ => attributes.set_property(key, &value),
+            _ => attributes.set_property(key, &value, wanted),
         })?;
         self.announced = self.announced.max(counted.unwrap_or(0));
         // Old googletest writes a suite's properties as attributes. A stamp there must count, or staleness is missed.
@@ -180,8 +181,8 @@ impl Parser<'_, '_> {
         xml.children(|xml, child| {
             match child.name() {
                 "testcase" => held.add(self.case(xml, child, &mut scope)?),
-                "properties" => properties(xml, &mut own)?,
-                "property" => property(xml, child, &mut own)?,
+                "properties" => properties(xml, &mut own, wanted)?,
+                "property" => property(xml, child, &mut own, wanted)?,
                 "failure" | "error" => own.worsen(Status::Error, &message(xml, child)?),
                 "system-out" if held.cases == u64::from(held.like_generated) => generated = Some(Log::read(xml)?),
                 "system-out" | "system-err" => xml.skip()?,
@@ -235,7 +236,7 @@ impl Parser<'_, '_> {
     fn case(&mut self, xml: &mut Xml, element: &Element, scope: &mut Scope) -> Result<Held, Fault> {
         let (mut name, mut classname, mut file, mut line) = (None, Cow::Borrowed(""), Cow::Borrowed(""), 0);
         let (mut status, mut says_run, mut time, mut others) = (Status::Passed, false, None, Vec::new());
-        let runner = self.runner.in_suite(scope.suite);
+        let (runner, wanted) = (self.runner.in_suite(scope.suite), self.out.properties());
         element.attributes(|key, value| match key {
             "name" => name = Some(value),
             "classname" => classname = value,
@@ -265,17 +266,17 @@ impl Parser<'_, '_> {
         let mut case = Observation::new(classname, &name);
         (case.status, case.line) = (status, line);
         if !file.is_empty() {
-            case.set_property("rr.file", &file);
+            case.set_property("rr.file", &file, wanted);
         }
-        others.iter().for_each(|(key, value)| case.set_property(key, value));
+        others.iter().for_each(|(key, value)| case.set_property(key, value, wanted));
 
         let like_generated = says_run && classname.is_empty() && !name.is_empty() && name == scope.suite;
         let (mark, mut held, mut generated, mut is_skipped) = (self.out.mark(), Held::default(), None, false);
         let mut subtests: Option<(String, Option<Place>)> = None;
         xml.children(|xml, child| {
             match child.name() {
-                "properties" => properties(xml, &mut case)?,
-                "property" => property(xml, child, &mut case)?,
+                "properties" => properties(xml, &mut case, wanted)?,
+                "property" => property(xml, child, &mut case, wanted)?,
                 "error" => case.worsen(Status::Error, &message(xml, child)?),
                 "failure" => case.worsen(Status::Failed, &message(xml, child)?),
                 "skipped" => {

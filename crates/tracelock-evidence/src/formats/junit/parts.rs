@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use tracelock_core::evidence::Status;
 
-use crate::observation::{MESSAGE_SIZE, Observation};
+use crate::observation::{MESSAGE_SIZE, Observation, Properties};
 use crate::xml::{Element, Fault, Xml};
 
-pub fn properties(xml: &mut Xml, owner: &mut Observation) -> Result<(), Fault> {
-    xml.children(|xml, child| property(xml, child, owner))
+pub fn properties(xml: &mut Xml, owner: &mut Observation, wanted: Properties) -> Result<(), Fault> {
+    xml.children(|xml, child| property(xml, child, owner, wanted))
 }
 
-pub fn property(xml: &mut Xml, element: &Element, owner: &mut Observation) -> Result<(), Fault> {
+pub fn property(xml: &mut Xml, element: &Element, owner: &mut Observation, wanted: Properties) -> Result<(), Fault> {
     let (mut name, mut value) = (Cow::Borrowed(""), None);
     element.attributes(|key, text| match key {
         "name" => name = text,
@@ -22,7 +22,7 @@ pub fn property(xml: &mut Xml, element: &Element, owner: &mut Observation) -> Re
         Some(value) => xml.skip().map(|()| value)?,
         None => xml.text(MESSAGE_SIZE)?.into(),
     };
-    owner.set_property(name.trim(), &value);
+    owner.set_property(name.trim(), &value, wanted);
     Ok(())
 }
 

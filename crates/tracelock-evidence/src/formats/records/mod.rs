@@ -18,7 +18,7 @@ use super::{Format, Input};
 use crate::collector::{Collector, Place, Repeats};
 use crate::document::{self, Document};
 use crate::error::ReadError;
-use crate::observation::Observation;
+use crate::observation::{Observation, Properties};
 use crate::probe::Probe;
 
 const SUFFIXES: &[&str] = &[".rr.yaml", ".rr.yml", ".rr.json"];
@@ -120,10 +120,11 @@ fn read_document(
     if items.is_empty() {
         place(out, common_target, false);
     }
+    let wanted = out.properties();
     let read = |item: Node, position| {
         let not_a_record = || document.fail(item, format!("{} is not a record; write `key: value` pairs", item.form()));
         match item.entries() {
-            Some(entries) => read_record(document, item, &entries, position).map(Ok),
+            Some(entries) => read_record(document, item, &entries, position, wanted).map(Ok),
             None if document.ends_within(item) => Err(document.fail(item, "the file is cut off in this record")),
             None if has_own_suffix && !may_hold_a_result(item) => Ok(Err(not_a_record())),
             None => Err(not_a_record()),
@@ -161,7 +162,13 @@ fn new_place(out: &mut Collector, target: Option<&str>) -> Place {
     }
 }
 
-fn read_record(document: Document, node: Node, entries: &[Entry], position: usize) -> Result<Record, ReadError> {
+fn read_record(
+    document: Document,
+    node: Node,
+    entries: &[Entry],
+    position: usize,
+    wanted: Properties,
+) -> Result<Record, ReadError> {
     let text = |key| document.text(entries, key);
     let names_test_case = entries.iter().any(|entry| matches!(entry.key, "testCase" | "verdict"));
     let (classname, name) = if names_test_case {
@@ -182,7 +189,7 @@ fn read_record(document: Document, node: Node, entries: &[Entry], position: usiz
     case.label(text("testCase")?);
     case.facts.names_test = names_test_case;
 
-    let date = read_properties(document, entries, &mut case)?;
+    let date = read_properties(document, entries, &mut case, wanted)?;
     read_verdict(document, node, entries, &mut case, names_test_case)?;
     read_measurements(document, entries, &mut case)?;
     let provenance = tree::get(entries, "provenance").map(|node| details::read_provenance(document, node, &mut case));
@@ -191,19 +198,24 @@ fn read_record(document: Document, node: Node, entries: &[Entry], position: usiz
 }
 
 /// Returns the record's `date`.
-fn read_properties(document: Document, entries: &[Entry], case: &mut Observation) -> Result<Option<Text>, ReadError> {
+fn read_properties(
+    document: Document,
+    entries: &[Entry],
+    case: &mut Observation,
+    wanted: Properties,
+) -> Result<Option<Text>, ReadError> {
     let mut date = tree::get(entries, "date").and_then(Node::text);
     for (key, prefix) in [("properties", ""), ("artifact", "artifact.")] {
         let Some(node) = tree::get(entries, key) else { continue };
         for pair in document.mapping(node, &format!("`{key}`"))? {
             let values = pair.value.one_or_many().filter_map(Node::text);
-            values.for_each(|value| case.set_property(&[prefix, pair.key].concat(), value));
+            values.for_each(|value| case.set_property(&[prefix, pair.key].concat(), value, wanted));
             date = date.or(pair.value.text().filter(|_| pair.key == "date"));
         }
     }
     for key in ["requirement", "requirements", "level"] {
         for value in tree::get(entries, key).into_iter().flat_map(Node::one_or_many) {
-            case.set_property(key, document.scalar(value, key)?);
+            case.set_property(key, document.scalar(value, key)?, wanted);
         }
     }
     Ok(date.map(Text::from))

@@ -1,0 +1,112 @@
+//! What `coverage-lock` prints.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use tracelock_core::findings::Finding;
+use tracelock_core::lock::coverage::{Comparison, Component, Line, Sign, Topic};
+use tracelock_core::text::counted;
+
+use crate::findings;
+use crate::terminal::{BAD, GOOD, safe};
+use crate::{Sink, json};
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Holds,
+    Fails,
+    Written,
+    Unchanged,
+    /// An update has written nothing.
+    Refused,
+}
+
+pub struct Row<'a> {
+    pub outcome: Outcome,
+    pub component: &'a Component,
+    pub comparison: &'a Comparison<'a>,
+    /// Why the lock could not be read.
+    pub problems: &'a [Finding],
+}
+
+impl Row<'_> {
+    /// Against a lock that could not be read all is new, which says nothing.
+    fn lines(&self) -> impl Iterator<Item = &Line> + Clone {
+        let shows_drift = self.problems.is_empty() && self.outcome != Outcome::Refused;
+        self.comparison.lines.iter().filter(move |line| shows_drift || line.sign == Sign::Unfit)
+    }
+
+    fn problems(&self) -> &[Finding] {
+        if self.outcome == Outcome::Fails { self.problems } else { &[] }
+    }
+
+    fn tests(&self) -> usize {
+        self.comparison
+            .updated
+            .iter()
+            .flat_map(|it| &it.tests)
+            .map(|test| &test.uid)
+            .collect::<foldhash::HashSet<_>>()
+            .len()
+    }
+
+    fn remedy(&self) -> String {
+        let has = |topic| self.lines().any(|line| line.sign == Sign::Unfit && line.topic == topic);
+        let drift = self.lines().filter(|line| line.sign != Sign::Unfit).count();
+        let steps = [
+            (has(Topic::Result), "make each traced test run and pass".into()),
+            (
+                has(Topic::Account),
+                "give each traced test a `given` and a `then`, or a `test-spec` that --test-spec lists".into(),
+            ),
+            (drift > 0, format!("review {}, then run {}", counted(drift, "difference"), self.component.update)),
+            (
+                self.component.requirements.is_empty(),
+                "the component has no requirement; check --model and --own-requirements".into(),
+            ),
+            (!self.problems().is_empty(), "it cannot be read".into()),
+        ];
+        let steps: Vec<String> = steps.into_iter().filter_map(|(applies, step)| applies.then_some(step)).collect();
+        if steps.is_empty() { "another lock cannot be updated".into() } else { steps.join("; ") }
+    }
+}
+
+pub fn write_text(out: &mut dyn Write, row: &Row) -> io::Result<()> {
+    findings::write_text(out, row.problems(), usize::MAX)?;
+    row.lines().try_for_each(|line| writeln!(out, "{}", safe(&line.to_string())))?;
+    let size =
+        || format!("{}, {}", counted(row.component.requirements.len(), "requirement"), counted(row.tests(), "test"));
+    let (style, state, detail) = match row.outcome {
+        Outcome::Holds => (GOOD, "holds", size()),
+        Outcome::Written => (GOOD, "is written", size()),
+        Outcome::Unchanged => (GOOD, "is up to date", size()),
+        Outcome::Fails => (BAD, "does not hold", row.remedy()),
+        Outcome::Refused => (BAD, "is left as it is", row.remedy()),
+    };
+    writeln!(out, "{style}{} {state}{style:#}: {}", safe(&row.component.source.path), safe(&detail))
+}
+
+pub fn write_json(out: &mut Sink, rows: &[Row], warnings: &[Finding]) -> io::Result<()> {
+    let line = |line: &Line| {
+        let requirement = Some(&line.requirement).filter(|id| !id.is_empty());
+        let place = line.place.as_ref().map(ToString::to_string);
+        serde_json::json!({"sign": line.sign, "topic": line.topic, "requirement": requirement, "uid": line.uid, "what": line.what, "place": place})
+    };
+    let findings = |found: &'_ [Finding]| serde_json::json!(found.iter().map(findings::row).collect::<Vec<_>>());
+    let lock = |row: &Row| {
+        serde_json::json!({
+            "path": &*row.component.source.path,
+            "outcome": row.outcome,
+            "requirements": row.component.requirements.len(),
+            "tests": row.tests(),
+            "problems": findings(row.problems()),
+            "drift": row.lines().map(line).collect::<Vec<_>>(),
+        })
+    };
+    let locks: Vec<_> = rows.iter().map(lock).collect();
+    json::write(
+        out,
+        &serde_json::json!({"schema": "tracelock/coverage-check/v1", "locks": locks, "warnings": findings(warnings)}),
+    )
+}
