@@ -41,6 +41,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `a plan`, `an environment`.
+pub fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(|c| "aeioAEIO".contains(c)) { "an" } else { "a" })
+}
+
 /// `word` as one argument of a command that the user may paste into a POSIX shell.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     let plain = |c: char| c.is_alphanumeric() || "/:._-@+=,".contains(c);

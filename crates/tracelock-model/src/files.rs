@@ -56,8 +56,16 @@ impl ModelFiles {
                 all.repeated.extend(Some(again.root).filter(|root| *root != kept.root && !all.repeated.contains(root)));
             },
         );
+        all.files.sort_by_cached_key(load_order);
         Ok(all)
     }
+}
+
+/// Markdown elements go by depth, and a directory's `_index.md` before the rest of it. Other files keep their order.
+fn load_order(file: &ModelFile) -> Option<(usize, String, bool)> {
+    let (directory, name) = file.found.shown.rsplit_once('/').unwrap_or(("", &file.found.shown));
+    markdown::is_markdown(name)
+        .then(|| (file.found.shown.matches('/').count(), directory.replace('/', "\0"), name != "_index.md"))
 }
 
 /// The directory that `path` names or lies in. For a glob, the one that it starts from.

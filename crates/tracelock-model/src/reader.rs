@@ -112,7 +112,11 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn boolean(&mut self, node: Node, key: &str) -> Option<bool> {
         if node.boolean().is_none() {
-            self.fail(node.offset(), format!("`{key}` must be true or false"), "write it without quotes");
+            self.fail(
+                node.offset(),
+                format!("`{key}` must be true or false"),
+                "write `true` or `false`, without quotes",
+            );
         }
         node.boolean()
     }

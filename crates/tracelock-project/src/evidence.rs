@@ -8,12 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use jiff::Timestamp;
 use rayon::prelude::*;
 use tracelock_core::evidence::{Evidence, Feed, FeedProblem, Report, follow_renamed_files};
+use tracelock_core::label;
 use tracelock_core::model::{Kind, Model};
-use tracelock_core::{Text, label};
 use tracelock_evidence::{BuildEvents, FeedDefaults, Given, Outcome, Properties, Reading};
 use tracelock_input::files::{self, FindError, Found, Origin};
 
-use crate::store::Entry;
 use crate::{Error, Project, Request, feeds};
 
 const DEFAULT_PATH: &str = "bazel-testlogs";
@@ -128,7 +127,7 @@ impl Project {
                 Outcome::Ignored => {}
             }
         }
-        let stored = self.not_hidden(stored?, &read.reports);
+        let (stored, repeats) = self.reconcile(stored?, &mut read.reports, request);
         let is_owed = |source: &&Source| {
             if source.feed.is_none() && !is_default {
                 true
@@ -175,26 +174,9 @@ impl Project {
             read.feeds.push(feed);
         }
         self.apply_build_events(request, &mut read)?;
+        read.reports.retain(|report| !repeats.contains(&report.file.path));
         read.reports.extend(stored);
         Ok(read)
-    }
-
-    /// The stored reports, less those for whose feed, rig and configuration there is a `fresh` one.
-    fn not_hidden(&self, stored: Vec<Entry>, fresh: &[Report]) -> Vec<Report> {
-        let mut covered = HashSet::new();
-        for report in fresh.iter().filter(|_| !stored.is_empty()) {
-            let feeds = [Some(self.feed_for_path(&report.file.path)), report.file.feed.as_deref().map(Into::into)];
-            for setting in report.settings() {
-                covered.extend(feeds.iter().flatten().map(|feed| (feed.clone(), setting.clone())));
-            }
-        }
-        let is_hidden = |Entry { run, .. }: &Entry| {
-            let key = &run.header.key;
-            let setting = [&key.configuration, &key.environment].map(|name| name.as_ref().map(Text::from));
-            let named = run.reports.iter().filter_map(|report| report.file.feed.as_deref());
-            named.chain([key.feed.as_str()]).any(|feed| covered.contains(&(feed.into(), setting.clone())))
-        };
-        stored.into_iter().filter(|entry| !is_hidden(entry)).flat_map(|entry| entry.run.into_reports()).collect()
     }
 
     fn candidates(&self, sources: &[Source], is_default: bool) -> Result<Vec<Candidate>, Error> {

@@ -110,6 +110,11 @@ fn denied(loaded: &Loaded, validation: &Validation) -> Result<Vec<String>, Error
             };
             Error::Usage(format!("there is no profile `{name}`; {fix}"))
         })?;
+        if codes.is_empty() {
+            return Err(Error::Usage(format!(
+                "the profile {name} denies nothing; give it `promote = [CODES]` in {SETTINGS}"
+            )));
+        }
         denied.extend(codes.iter().map(|code| (code.as_str(), format!("the profile {name}"))));
     }
     let check = |(code, origin): (&str, String)| match findings::rule(code) {

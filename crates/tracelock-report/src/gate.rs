@@ -57,7 +57,7 @@ objects! {
 pub fn write_json(out: &mut Sink, gate: &Gate, warnings: &[Finding]) -> io::Result<()> {
     let assessment = gate.assessment;
     let model = assessment.model;
-    let warnings: Vec<&Finding> = warnings.iter().chain(gate.warnings()).collect();
+    let warnings: Vec<&Finding> = gate.warnings(warnings).collect();
     let mut outcome = Object::new(out);
     outcome.field("schema", &SCHEMA)?;
     outcome.field("passed", &gate.passes())?;
@@ -130,6 +130,15 @@ pub fn write_text(out: &mut dyn Write, gate: &Gate, demands_lock: bool, limit: u
             )?;
         }
         write_rest(out, gate.out_of_scope.len())?;
+    }
+
+    let plans = gate.unmet_plans();
+    if !plans.is_empty() {
+        writeln!(out, "\n{WARN}plans that have not passed{WARN:#} ({}); --plan gates one", plans.len())?;
+        for (plan, verdict) in plans.iter().take(limit) {
+            writeln!(out, "  {BOLD}{}{BOLD:#}  {verdict}", safe(&model[*plan].id))?;
+        }
+        write_rest(out, plans.len())?;
     }
 
     let (style, outcome) = if gate.passes() { (GOOD, "passed") } else { (BAD, "FAILED") };

@@ -16,7 +16,7 @@ pub(super) fn of(model: &Model, functions: ClaimsOn, case: &Case) -> Picks {
         let is_for_all = scenario::names(case.name()).any(|name| model.test_named(name) == Some(test));
         for claim in model.claims_of(test) {
             let is_picked = match claim.matcher {
-                Matcher::Scenario(scenario) => is_for_all || scenario.matches(case.name()),
+                Matcher::Scenario(scenario) => is_for_all || scenario.picks(case),
                 Matcher::Tagged => picks.iter().all(|&other| model.claim(other).entity != test),
                 _ => false,
             };

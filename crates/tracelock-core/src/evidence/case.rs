@@ -48,6 +48,8 @@ pub struct Facts {
     pub stated: Option<Box<Stated>>,
     /// Tags that may be anything, as in Cucumber. Those that are ids become `tags` once the model is known.
     pub labels: Box<[Text]>,
+    /// Its runner reports each row of a scenario outline by itself.
+    pub is_per_row: bool,
     /// It is a record, and its label is what it gave as its `testCase`.
     pub names_test: bool,
     pub level: Option<Text>,

@@ -108,6 +108,11 @@ impl Case {
         matches!(&*self.path, UNREADABLE | INCOMPLETE)
     }
 
+    /// Its position from 1 among the cases of its name.
+    pub fn ordinal(&self) -> u32 {
+        self.path[self.name().len()..].trim_matches([' ', '[', ']']).parse().unwrap_or(1)
+    }
+
     /// Its line in its file, or 0.
     pub fn line(&self) -> u32 {
         self.file().map_or(0, |_| self.worst().line)

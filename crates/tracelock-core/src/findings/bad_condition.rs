@@ -23,8 +23,11 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
             {
                 let message = format!("the condition `{}` cannot be used: {why}", text.value);
                 found.push(
-                    RULE.raise(message, "join features with `not`, `and`, `or` and parentheses")
-                        .on(model, entity, text.span),
+                    RULE.raise(
+                        message,
+                        "name features that the model has, and join them with `not`, `and`, `or` and parentheses",
+                    )
+                    .on(model, entity, text.span),
                 );
             }
         }

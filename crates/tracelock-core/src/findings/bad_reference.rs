@@ -1,5 +1,6 @@
 use super::Finding;
 use crate::model::{Model, Relation};
+use crate::text::with_article;
 
 rule! {
     /// ## What it does
@@ -23,7 +24,7 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
                 true if is_itself => format!("{} refines itself", entity.id),
                 true => format!("{} names the {} {} in `{relation}`", entity.id, actual.noun(), link.to),
                 false if is_itself => format!("{} {} itself", entity.id, relation.meaning()),
-                false => format!("{}, but that is a {}", entity.describe_link(link), model[to].type_name()),
+                false => format!("{}, but that is {}", entity.describe_link(link), with_article(model[to].type_name())),
             };
             // The other tool does not tell all of these from a dangling reference, or from a cycle.
             let (rule, alias) = match relation {
@@ -35,7 +36,7 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
                 _ => super::dangling_reference::alias(relation)
                     .map_or((&RULE, None), |it| (&super::dangling_reference::RULE, Some(it))),
             };
-            let fix = format!("name another entity there; it must be a {}", relation.wanted());
+            let fix = format!("name another entity there; it must be {}", with_article(&relation.wanted()));
             found.push(rule.raise(message, fix).on(model, entity, link.span).known_as(alias));
         }
     }

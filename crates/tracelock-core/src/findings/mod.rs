@@ -49,6 +49,7 @@ registry! {
     attribution_conflict,
     bad_asil,
     bad_condition,
+    bad_configuration,
     bad_enum,
     bad_environment,
     bad_gherkin,

@@ -41,7 +41,7 @@ fn check(assessment: &Assessment, found: &mut Vec<Finding>) {
         if !changed.is_empty() {
             let files = listed(reports.iter().map(|&report| &evidence[report].path));
             let message = format!(
-                "the results of {} from {files} were stored under another text of {}",
+                "the results of {} from {files} were not stored for the present text of {}",
                 entity.id,
                 listed(model.ids_of(&changed))
             );

@@ -19,7 +19,9 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
         for link in entity.links(Relation::RunsOn) {
             if let Some(why) = link.resolved.and_then(|rig| model[rig].unfitness()) {
                 let message = format!("{}, which {why}", entity.describe_link(link));
-                found.push(RULE.raise(message, "calibrate the rig, or name another").on(model, entity, link.span));
+                found.push(
+                    RULE.raise(message, "name a rig that is in service and calibrated").on(model, entity, link.span),
+                );
             }
         }
     }

@@ -171,7 +171,7 @@ impl Gate<'_> {
                 let model = assessment.model;
                 let unfit = member.rig.and_then(|rig| model[model.find(rig)?].unfitness());
                 let next_step = match member.claim.map(|claim| model.claim(claim).matcher) {
-                    _ if unfit.is_some() => "calibrate the rig or name another, and run the test there",
+                    _ if unfit.is_some() => "name a rig that is in service and calibrated, and run the test there",
                     _ if member.rig.is_some() => "run it on that rig, and record the rig with its results",
                     Some(Matcher::Suffix(_)) => {
                         "run it and ingest or pass its results; `tracelock cases` shows the names in them"
@@ -194,7 +194,7 @@ impl Gate<'_> {
                 let holder = member.test.unwrap_or(id);
                 let changed = results.flat_map(|result| assessment.attribution.changed_since(result.report, holder));
                 let cause = format!(
-                    "it was stored under another text of {}",
+                    "it was not stored for the present text of {}",
                     listed(assessment.attribution.ids(changed.take(1)))
                 );
                 Explanation::new(cause, "run it again and ingest the results")
@@ -237,7 +237,9 @@ impl Gate<'_> {
                 let current = &assessment.attribution.options.current_build;
                 let stale =
                     member.stamps.iter().filter(|stamp| crate::members::is_stale(std::slice::from_ref(stamp), current));
-                let stamps = listed(stale.map(|(key, value)| format!("{key}={value}")));
+                let stamps = listed(
+                    stale.map(|(key, value)| format!("{key}={value}")).collect::<std::collections::BTreeSet<_>>(),
+                );
                 match stamps.as_str() {
                     "" if member.result.is_some_and(|result| {
                         !assessment.evidence[result.report].expired
@@ -256,7 +258,13 @@ impl Gate<'_> {
                 }
             }
             ShortfallKind::Flaky => {
-                Explanation::new("it passed only after it had failed", "find the cause and run it again")
+                let is_stored = member.result.is_some_and(|result| assessment.evidence[result.report].stored.is_some());
+                let next_step = if is_stored {
+                    "mend the cause, and run it on the new build"
+                } else {
+                    "find the cause and run it again"
+                };
+                Explanation::new("it passed only after it had failed", next_step)
             }
             _ => {
                 let state = member.result.and_then(|result| result.reason()).map_or("skipped", |reason| reason.name());

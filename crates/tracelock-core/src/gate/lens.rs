@@ -7,9 +7,10 @@ use crate::Assessment;
 use crate::attribute::Stake;
 use crate::evidence::CaseId;
 use crate::members::State;
-use crate::model::{EntityId, Kind};
+use crate::model::{Entity, EntityId, Kind};
 use crate::text::listed;
 use crate::views::outcome::Outcome;
+use crate::views::plan::{PlanStanding, PlanVerdict};
 
 impl Gate<'_> {
     /// Every member of the plan must pass, also one that verifies nothing in its scope.
@@ -34,6 +35,16 @@ impl Gate<'_> {
         }
     }
 
+    /// The approved plans that have not passed, although a gate that is for none of them has.
+    pub fn unmet_plans(&self) -> Vec<(EntityId, PlanVerdict)> {
+        let model = self.assessment.model;
+        let is_due =
+            |plan: &Entity| self.passes() && model.lens.plan.is_none() && plan.has_status(&["approved", "active"]);
+        let plans = model.of_kind(Kind::Plan).filter(|(_, plan)| is_due(plan));
+        let verdicts = plans.map(|(id, _)| (id, PlanStanding::new(self.assessment, id).verdict()));
+        verdicts.filter(|(_, verdict)| *verdict != PlanVerdict::Pass).collect()
+    }
+
     pub(super) fn explain_plan_member(&self, test: EntityId, outcome: Outcome) -> Explanation {
         let (assessment, model) = (self.assessment, self.assessment.model);
         if model.is_in_none(test, &model.lens.columns) {
@@ -45,7 +56,15 @@ impl Gate<'_> {
         }
         let members = assessment.members_of_test(test, test, &model.lens);
         let open = members.iter().filter(|member| member.state != State::Passed || member.stale || member.flaky);
-        let mut open: Vec<_> = open.map(|member| member.describe(model)).collect();
+        let mut open: Vec<_> = open
+            .map(|member| {
+                let state = [(member.stale, "stale"), (member.flaky, "flaky")]
+                    .into_iter()
+                    .find(|it| it.0)
+                    .map_or(member.state.name(), |it| it.1);
+                format!("{} ({state})", member.describe(model))
+            })
+            .collect();
         open.sort();
         open.dedup();
         Explanation::new(format!("it is [{outcome}]: {}", listed(open)), "make it pass, and pass or ingest its results")

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::attribute::Quarantine;
 use crate::evidence::{Case, CaseId, Feed, FeedProblem, Target};
-use crate::findings::{Family, Finding, stale_link, unknown_id};
+use crate::findings::{Family, Finding, missing_type, misspelt_key, stale_link, unknown_id};
 use crate::gaps::GapKind;
 use crate::members::{Member, State};
 use crate::model::{EntityId, Kind, Relation};
@@ -62,7 +62,7 @@ named_enum! {
         UnknownId = "unknown-id",
         /// A link is pinned to another version than its target has.
         StaleLink = "stale-link",
-        /// A finding is an error.
+        /// A finding is an error, or says that a key or an element was passed over.
         Finding = "finding",
         /// The lock no longer describes the model and the evidence.
         LockDrift = "lock-drift",
@@ -123,8 +123,8 @@ pub struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
-    /// With `demands_lock` off, sets may stay unpinned.
-    pub fn new(assessment: &'a Assessment<'a>, demands_lock: bool) -> Self {
+    /// `of_model` is what reading the model has found. With `demands_lock` off, sets may stay unpinned.
+    pub fn new(assessment: &'a Assessment<'a>, of_model: &'a [Finding], demands_lock: bool) -> Self {
         let model = assessment.model;
         let mut gate = Self { on_course: on_course(assessment), ..Self::empty(assessment) };
         let mut short = Vec::new();
@@ -150,7 +150,7 @@ impl<'a> Gate<'a> {
         gate.check_scope();
         gate.check_plan();
         gate.check_evidence();
-        gate.check_findings();
+        gate.check_findings(of_model);
         for id in assessment.unpinned().filter(|_| demands_lock) {
             gate.add(ShortfallKind::Unpinned, Subject::Entity(id));
         }
@@ -287,16 +287,22 @@ impl<'a> Gate<'a> {
             .par_extend(failing.map(|(id, _)| Shortfall { kind: ShortfallKind::Failed, subject: Subject::Case(id) }));
     }
 
-    fn check_findings(&mut self) {
-        for issue in &self.assessment.issues {
+    fn check_findings(&mut self, of_model: &'a [Finding]) {
+        for issue in of_model.iter().filter(|it| loses_input(it)).chain(&self.assessment.issues) {
             shortfall_of(issue).into_iter().for_each(|kind| self.add(kind, Subject::Finding(issue)));
         }
     }
 
     /// The findings that are worth showing although they do not fail the gate.
-    pub fn warnings(&self) -> impl Iterator<Item = &'a Finding> + use<'a> {
-        self.assessment.issues.iter().filter(|issue| shortfall_of(issue).is_none())
+    pub fn warnings(&self, of_model: &'a [Finding]) -> impl Iterator<Item = &'a Finding> + use<'a> {
+        let issues = self.assessment.issues.iter().filter(|issue| shortfall_of(issue).is_none());
+        of_model.iter().filter(|it| !loses_input(it)).chain(issues)
     }
+}
+
+/// A key or a whole element was passed over, and it may be what the gate should have asked for.
+fn loses_input(finding: &Finding) -> bool {
+    *finding.rule == misspelt_key::RULE || (*finding.rule == missing_type::RULE && !finding.entities.is_empty())
 }
 
 /// Some warnings fail the gate too.
@@ -305,7 +311,7 @@ fn shortfall_of(issue: &Finding) -> Option<ShortfallKind> {
         rule if *rule == unknown_id::RULE => Some(ShortfallKind::UnknownId),
         rule if *rule == stale_link::RULE => Some(ShortfallKind::StaleLink),
         rule if rule.family == Family::Lock => Some(ShortfallKind::LockDrift),
-        _ => issue.is_error().then_some(ShortfallKind::Finding),
+        _ => (issue.is_error() || loses_input(issue)).then_some(ShortfallKind::Finding),
     }
 }
 

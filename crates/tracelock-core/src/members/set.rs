@@ -83,6 +83,16 @@ impl<'a> Set<'_, 'a> {
         let held_count = members.len();
         members.append(&mut absent);
         pins.expected_of(self.entity).for_each(|expected| self.add_expected(expected, &mut members));
+        // What the lock expects of a test, it lists under the test's requirements.
+        let verified = model[self.entity].linked(Relation::Verifies).filter(|_| held_count > 0);
+        for expected in verified.flat_map(|id| pins.expected_of(id)).filter(|expected| expected.case.is_none()) {
+            if model
+                .claims_of(self.entity)
+                .any(|it| *it.matcher != Matcher::Tagged && it.matcher.matches(expected.path))
+            {
+                self.add_expected(expected, &mut members);
+            }
+        }
         if members.len() > held_count {
             // A stable sort, so that a claim stays ahead of the lock entry for the same case.
             members.sort_by(|a, b| {

@@ -33,6 +33,10 @@ pub fn looks_like_id(text: &str) -> bool {
         && text.rsplit_once('-').is_some_and(|(_, number)| number.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+fn is_id_alone(text: &str) -> bool {
+    looks_like_id(text) && !text.contains([' ', ':'])
+}
+
 impl Model {
     pub fn find(&self, id: &str) -> Option<EntityId> {
         self.names.ids.get(id).copied()
@@ -60,12 +64,15 @@ impl Model {
         if let Some(id) = self.names.ids.get(reference) {
             return std::slice::from_ref(id);
         }
-        match self.having(&self.names.qualified, Field::QualifiedName, reference) {
-            [] if !looks_like_id(reference) || reference.contains(' ') => {
-                self.having(&self.names.titles, Field::Title, reference)
-            }
+        match self.with_qualified_name(reference) {
+            [] if !is_id_alone(reference) => self.having(&self.names.titles, Field::Title, reference),
             found => found,
         }
+    }
+
+    /// A file may be named like one id and hold another.
+    fn with_qualified_name(&self, name: &str) -> &[EntityId] {
+        if is_id_alone(name) { &[] } else { self.having(&self.names.qualified, Field::QualifiedName, name) }
     }
 
     /// The one entity of the `wanted` kinds that `reference` stands for.
@@ -101,7 +108,7 @@ impl Model {
     pub fn meant_by_result(&self, name: &str) -> &[EntityId] {
         match self.names.ids.get(name) {
             Some(id) => std::slice::from_ref(id),
-            None => match self.having(&self.names.qualified, Field::QualifiedName, name) {
+            None => match self.with_qualified_name(name) {
                 [] => self.with_external_reference(name),
                 found => found,
             },

@@ -16,10 +16,7 @@ impl Model {
     pub fn plan_members(&self, plan: EntityId) -> Vec<PlanMember> {
         let plan = &self[plan];
         let mut selected: Vec<_> = self.of_kind(Kind::Test).filter(|(_, test)| self.selects(plan, test)).collect();
-        selected.sort_by_cached_key(|(_, test)| {
-            let parts: Vec<_> = self.sources[test.span.file as usize].path.split('/').collect();
-            (parts.len(), parts, test.span.offset)
-        });
+        selected.sort_by_key(|(_, test)| test.span);
         let named = plan.linked(Relation::Includes).filter(|&test| self.lens.shows(test)).map(|test| (test, true));
         let mut seen = HashSet::default();
         let all = named.chain(selected.into_iter().map(|(test, _)| (test, false)));

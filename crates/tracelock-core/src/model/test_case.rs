@@ -3,7 +3,7 @@
 use super::{ClaimGroup, Entity, EntityId, Field, Kind, Model, Relation};
 use crate::named_enum;
 use crate::policy::Policy;
-use crate::selector::Matcher;
+use crate::selector::{Matcher, Scenario};
 use crate::source::Located;
 
 named_enum! {
@@ -50,8 +50,14 @@ impl Entity {
     }
 
     /// Makes a test expect its `functions` or, without any, its `scenarios`. Any case tagged with it counts too.
-    pub fn expect(&mut self, functions: Vec<Located<Matcher>>, scenarios: Vec<Located<Matcher>>) {
-        let mut matchers = if functions.is_empty() { scenarios } else { functions };
+    pub fn expect(&mut self, functions: Vec<Located<Matcher>>, mut scenarios: Vec<Located<Scenario>>) {
+        let mut matchers = functions;
+        if matchers.is_empty() {
+            Scenario::number_namesakes(scenarios.iter_mut().map(|it| &mut it.value));
+            matchers.extend(
+                scenarios.into_iter().map(|it| Located { value: Matcher::Scenario(Box::new(it.value)), span: it.span }),
+            );
+        }
         matchers.reserve_exact(1);
         matchers.push(Located { value: Matcher::Tagged, span: self.span });
         self.claims = vec![ClaimGroup { matchers, ..ClaimGroup::default() }];

@@ -108,7 +108,7 @@ impl Matcher {
     pub fn named_case(&self) -> Option<&str> {
         match self {
             Self::Literal(path) | Self::Suffix(path) => Some(path),
-            Self::Scenario(scenario) => Some(&scenario.title),
+            Self::Scenario(scenario) => Some(scenario.name()),
             Self::Pattern(_) | Self::Whole | Self::Tagged => None,
         }
     }
@@ -120,7 +120,7 @@ impl Matcher {
             Self::Pattern(pattern) => Cow::Borrowed(&pattern.written),
             Self::Suffix(name) => Cow::Borrowed(name),
             Self::Whole => Cow::Borrowed(WHOLE),
-            Self::Scenario(scenario) => Cow::Borrowed(&scenario.title),
+            Self::Scenario(scenario) => scenario.describe(),
             Self::Tagged => Cow::Borrowed(TAGGED),
         }
     }

@@ -53,7 +53,10 @@ impl Model {
 
 /// With `implicit`, the requirements that are derived from the goal stand under it although no argument cites them.
 pub fn of<'a>(assessment: &Assessment<'a>, goal: EntityId, implicit: bool) -> Node<'a> {
-    Builder { assessment, implicit, seen: HashMap::default() }.node(goal, goal, 0)
+    let tree = |implicit| Builder { assessment, implicit, seen: HashMap::default() }.node(goal, goal, 0);
+    let shown = tree(implicit);
+    // What is left out of the picture still counts against the goal.
+    if implicit { shown } else { Node { support: shown.support.max(tree(true).support), ..shown } }
 }
 
 struct Builder<'b, 'a> {

@@ -103,6 +103,8 @@ struct Reader {
     by_name: HashMap<Box<str>, usize>,
     is_nextest: bool,
     has_suite: bool,
+    /// A file that was cut down to its results has none.
+    has_starts: bool,
     open_suites: usize,
     announced: usize,
     /// What the closing records count: passed, failed.
@@ -153,7 +155,10 @@ impl Reader {
                 ];
                 self.admits_failure |= event != "ok";
             }
-            (_, "started") => self.start(&record.name),
+            (_, "started") => {
+                self.has_starts = true;
+                self.start(&record.name);
+            }
             // It only says that the test is slow.
             (_, "timeout") => {}
             _ => self.end(record),
@@ -175,7 +180,7 @@ impl Reader {
             .filter(|_| self.is_nextest)
             .and_then(|(name, n)| Some((name, n.parse::<u32>().ok()?)));
         let (name, attempt) = attempt.unwrap_or((&record.name, 1));
-        if !self.has_suite {
+        if !self.has_starts {
             self.start(name);
         }
         let latest = self.tests.len().checked_sub(1).filter(|&last| *self.tests[last].name == *name);

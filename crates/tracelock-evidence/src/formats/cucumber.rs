@@ -234,6 +234,7 @@ fn add_feature(out: &mut Collector, feature: Feature) -> Result<(), ReadError> {
     for (line, element, outcome, has_steps) in scenarios {
         let mut case = Observation::new(&file, &element.name);
         (case.facts.file, case.line) = (Some(file.clone()), line);
+        case.facts.is_per_row = true;
         case.label(feature.tags.iter().chain(&element.tags).map(|tag| tag.0.as_str()));
         let message = outcome.message.as_deref().unwrap_or_default();
         match outcome.worst {

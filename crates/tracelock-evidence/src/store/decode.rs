@@ -15,17 +15,22 @@ use crate::formats;
 pub struct Damage {
     pub line: u32,
     pub cause: String,
+    /// It may be sound, in a format that is yet to come.
+    pub is_newer: bool,
 }
 
 /// `None` for a run that was replaced or removed.
 pub fn decode(text: &str) -> Result<Option<Run>, Damage> {
-    let fail = |line: usize, cause: String| Damage { line: line as u32, cause };
+    let fail = |line: usize, cause: String| Damage { line: line as u32, cause, is_newer: false };
     if text.trim_end() == GONE.trim_end() {
         return Ok(None);
     }
     let first = serde_json::from_str::<serde_json::Value>(text.lines().next().unwrap_or_default()).unwrap_or_default();
     if let Some(schema) = first["run"]["schema"].as_str().filter(|schema| *schema != SCHEMA) {
-        return Err(fail(1, format!("it is in the format {schema}, which takes a newer tracelock")));
+        return Err(Damage {
+            is_newer: true,
+            ..fail(1, format!("it is in the format {schema}, which takes a newer tracelock"))
+        });
     }
     let (body, last) = text.split_at(text.trim_end().rfind('\n').map_or(0, |at| at + 1));
     let Ok(Line::End(stated)) = serde_json::from_str(last) else {
@@ -101,6 +106,7 @@ impl From<FactsLine> for Facts {
             stated,
             labels,
             names_test: line.names_test,
+            is_per_row: line.per_row,
             level,
             file,
             stamps: line.build,

@@ -73,7 +73,8 @@ fn results(cases: &[Case], target_scope: bool) -> Vec<u8> {
 }
 
 fn facts_line(facts: &Facts) -> Line<'static> {
-    let Facts { tags, versions, stated, labels, names_test, level, file, stamps, configuration, rig, unit } = facts;
+    let Facts { tags, versions, stated, labels, is_per_row, names_test, level, file, stamps, configuration, rig, unit } =
+        facts;
     let stated = stated.as_deref().cloned().unwrap_or_default();
     Line::Facts(Box::new(FactsLine {
         versions: versions.clone(),
@@ -82,6 +83,7 @@ fn facts_line(facts: &Facts) -> Line<'static> {
         tags: tags.to_vec(),
         labels: labels.to_vec(),
         names_test: *names_test,
+        per_row: *is_per_row,
         level: string(level),
         file: string(file),
         build: stamps.clone(),

@@ -58,14 +58,28 @@ impl Run {
         builds.dedup();
         builds.sort_unstable();
         builds.dedup();
-        let failed = earlier.results().filter(|(_, result)| result.status.is_failure() || result.flaky);
-        let failed =
-            failed.map(|(case, result)| Failure { path: case.path.to_string(), build: result.facts.stamps.clone() });
-        let all = failed.chain(earlier.failures.iter().cloned());
-        let kept: Vec<_> = all.filter(|failure| builds.iter().any(|own| is_one_build(own, &failure.build))).collect();
+        let kept: Vec<_> = earlier
+            .all_failures()
+            .filter(|failure| builds.iter().any(|own| is_one_build(own, &failure.build)))
+            .collect();
         self.failures.extend(kept);
         self.failures.sort_unstable();
         self.failures.dedup();
+    }
+
+    /// Its own, and those that it has taken over.
+    fn all_failures(&self) -> impl Iterator<Item = Failure> {
+        let failed = self.results().filter(|(_, result)| result.status.is_failure() || result.flaky);
+        let failed =
+            failed.map(|(case, result)| Failure { path: case.path.to_string(), build: result.facts.stamps.clone() });
+        failed.chain(self.failures.iter().cloned())
+    }
+
+    /// Does to a report that is not stored what [`Self::succeed`] does to a run.
+    pub fn mark_flaky_in(&self, later: &mut Report) {
+        let mut failures: Vec<_> = self.all_failures().collect();
+        failures.sort_unstable();
+        later.batches.iter_mut().flat_map(|batch| &mut batch.cases).for_each(|case| mark_flaky(case, &failures));
     }
 
     /// What tells each of its reports when it is ingested again.
@@ -84,19 +98,21 @@ impl Run {
         let has_provenance = header.operator.is_some() || !header.artefacts.is_empty();
         let batches = reports.iter_mut().flat_map(|report| &mut report.batches);
         for case in batches.flat_map(|batch| &mut batch.cases).filter(|_| has_provenance || !failures.is_empty()) {
-            let path = case.path.clone();
-            for result in case.results_mut() {
-                result.flaky |= has_failed(&failures, &path, &result.facts.stamps);
-                if has_provenance {
-                    let provenance = result.detail.get_or_insert_default().provenance.get_or_insert_default();
-                    provenance.operator = provenance.operator.take().or_else(|| header.operator.clone());
-                    provenance.artefacts.extend_from_slice(&header.artefacts);
-                }
+            mark_flaky(case, &failures);
+            for result in case.results_mut().iter_mut().filter(|_| has_provenance) {
+                let provenance = result.detail.get_or_insert_default().provenance.get_or_insert_default();
+                provenance.operator = provenance.operator.take().or_else(|| header.operator.clone());
+                provenance.artefacts.extend_from_slice(&header.artefacts);
             }
-            case.put_worst_first();
         }
         reports
     }
+}
+
+fn mark_flaky(case: &mut Case, failures: &[Failure]) {
+    let path = case.path.clone();
+    case.results_mut().iter_mut().for_each(|result| result.flaky |= has_failed(failures, &path, &result.facts.stamps));
+    case.put_worst_first();
 }
 
 fn has_failed(sorted: &[Failure], path: &str, build: &[Stamp]) -> bool {

@@ -156,6 +156,8 @@ sparse! {
         behaviour: Behaviour,
         #[schemars(with = "String")]
         test_spec: Text,
+        /// Its runner reports each row of a scenario outline by itself.
+        per_row: bool,
         /// Tags that may or may not be ids.
         #[schemars(with = "Vec<String>")]
         labels: Vec<Text>,

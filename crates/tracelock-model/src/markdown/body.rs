@@ -42,6 +42,14 @@ impl Outline {
         outline
     }
 
+    /// What is neither a `gherkin` block nor a comment, in a body of this `length`.
+    pub fn prose(&self, length: usize) -> impl Iterator<Item = Range<usize>> {
+        let mut others: Vec<_> = self.gherkin_blocks.iter().chain(&self.comments).cloned().collect();
+        others.sort_by_key(|range| range.start);
+        let ends = others.into_iter().chain(std::iter::once(length..length));
+        ends.scan(0, |start, other| Some(std::mem::replace(start, other.end)..other.start)).filter(|it| !it.is_empty())
+    }
+
     /// The text before the first heading is the description, and the rest are details.
     pub fn describe(&self, entity: &mut Entity, body: &Located<&str>) {
         let split = self.first_heading.unwrap_or(body.value.len());

@@ -4,11 +4,11 @@ use tracelock_core::Text;
 use tracelock_core::findings::{
     Rule, bad_environment, bad_plan, missing_field, missing_type, misspelt_key, unknown_field, unknown_type,
 };
-use tracelock_core::model::{Entity, Field, Kind, Relation, USAGE};
+use tracelock_core::model::{Entity, Field, Kind, Relation, USAGE, looks_like_id};
 use tracelock_core::policy::Sharing;
 use tracelock_core::source::Located;
 use tracelock_core::suggest::one_of;
-use tracelock_core::text::nfc;
+use tracelock_core::text::{nfc, with_article};
 use tracelock_input::tree::{self, Entries, Entry, Node};
 
 use super::ids::Ids;
@@ -70,6 +70,9 @@ fn check_type(reader: &mut Reader, written: Option<&Located<Text>>, entries: &[E
             .find(|entry| entry.key != "type" && keys::key_meant_by(entry.key, Kind::Other) == Some("type"));
         let fix = slip
             .map_or("add one, such as `type: Requirement`".into(), |entry| format!("write `type` for `{}`", entry.key));
+        // With an id it was meant to be an element, and the gate fails on that.
+        reader.entity =
+            tree::get(entries, "id").and_then(Node::text).filter(|id| looks_like_id(id)).unwrap_or_default().into();
         return reader.raise(&missing_type::RULE, 0, "the front matter has no `type`", fix);
     };
     if let Some(meant) = keys::type_meant_by(value) {
@@ -101,10 +104,12 @@ pub(super) fn fields(reader: &mut Reader, kind: Kind, entries: &[Entry], qualifi
     for entry in entries {
         match keys::of(kind).find(|(name, _)| *name == entry.key) {
             Some(&(_, key)) => read_key(reader, &mut entity, key, entry),
-            None if kind == Kind::Other && !entry.key.eq_ignore_ascii_case("appliesWhen") => {}
             None => {
-                if let Some(meant) = keys::key_meant_by(entry.key, kind) {
-                    let message = format!("`{}` is not a key of a {}, and is ignored", entry.key, kind.noun());
+                if let Some(meant) =
+                    keys::key_meant_by(entry.key, kind).filter(|it| kind != Kind::Other || *it == "appliesWhen")
+                {
+                    let message =
+                        format!("`{}` is not a key of {}, and is ignored", entry.key, with_article(kind.noun()));
                     reader.raise(&misspelt_key::RULE, entry.key_offset, message, format!("did you mean `{meant}`?"));
                 }
             }
@@ -122,7 +127,12 @@ fn read_key(reader: &mut Reader, entity: &mut Entity, how: Key, &Entry { key, va
     let items = |reader: &mut Reader| -> Vec<_> {
         match how {
             Key::Texts(_) | Key::Links(_) => value.one_or_many().filter_map(|item| reader.located(item, key)).collect(),
-            _ => reader.list(value, key).filter_map(|item| reader.located(item, key)).collect(),
+            // A lone item is an error, but is read, so that its absence is not a second one.
+            _ => reader
+                .list(value, key)
+                .chain(value.text().map(|_| value))
+                .filter_map(|item| reader.located(item, key))
+                .collect(),
         }
     };
     match (how, key) {

@@ -154,7 +154,7 @@ pub(super) fn key_meant_by(typed: &str, kind: Kind) -> Option<&'static str> {
     slip(typed, of(kind).map(|(name, _)| *name))
 }
 
-fn slip(typed: &str, known: impl Iterator<Item = &'static str> + Clone) -> Option<&'static str> {
+pub(super) fn slip(typed: &str, known: impl Iterator<Item = &'static str> + Clone) -> Option<&'static str> {
     let two_edits = || suggest::within(typed, known.clone().filter(|name| name.len() > 10), 2);
     let plural = || known.clone().find(|name| name.strip_suffix('s') == Some(typed));
     suggest::slip_for(typed, known.clone()).or_else(two_edits).or_else(plural).filter(|_| !LOOK_ALIKES.contains(&typed))

@@ -1,10 +1,11 @@
 //! Elements that are rows of a sheet, and have no file of their own.
 
+use tracelock_core::findings::misspelt_key;
 use tracelock_core::model::{Entity, Field, Kind};
 use tracelock_core::source::Located;
 use tracelock_input::tree::{self, Entry};
 
-use super::element;
+use super::{element, keys};
 use crate::{Part, Reader};
 
 pub(super) fn read(reader: &mut Reader, type_name: &str, sheet: &Entity, entries: &[Entry], part: &mut Part) {
@@ -13,6 +14,12 @@ pub(super) fn read(reader: &mut Reader, type_name: &str, sheet: &Entity, entries
         "FeatureModel" => ("featureTree", Kind::Feature, "name"),
         _ => return,
     };
+    for entry in
+        entries.iter().filter(|entry| entry.key != table && keys::slip(entry.key, [table].into_iter()).is_some())
+    {
+        let message = format!("`{}` is not a key of a {type_name}, and is ignored", entry.key);
+        reader.raise(&misspelt_key::RULE, entry.key_offset, message, format!("did you mean `{table}`?"));
+    }
     let Some(rows) = tree::get(entries, table) else { return };
     for row in reader.list(rows, table) {
         let Some(entries) = reader.mapping(row, "a row") else { continue };

@@ -2,7 +2,7 @@
 
 use tracelock_core::findings::{bad_gherkin, no_gherkin, outline_without_examples, unknown_scenario};
 use tracelock_core::model::{Entity, Field};
-use tracelock_core::selector::Matcher;
+use tracelock_core::selector::{Matcher, Scenario};
 use tracelock_core::source::Located;
 use tracelock_core::suggest::closest;
 use tracelock_input::tree::{self, Entry, Node};
@@ -16,59 +16,75 @@ pub(super) fn read(reader: &mut Reader, test: &mut Entity, entries: &[Entry], bo
     outline.describe(test, body);
     let scenarios = scenarios(reader, test, &outline, body);
     let items = tree::get(entries, "testFunctions").map(|list| reader.list(list, "testFunctions"));
-    let functions = items.into_iter().flatten().filter_map(|item| function(reader, test, item)).collect();
+    let is_fenced =
+        |offset: u32| outline.gherkin_blocks.iter().any(|it| it.contains(&((offset - body.span.offset) as usize)));
+    let titles = || test.items(Field::Scenario).filter(|it| is_fenced(it.span.offset)).map(|it| it.value.as_str());
+    let functions = items.into_iter().flatten().filter_map(|item| function(reader, test, titles(), item)).collect();
     test.expect(functions, scenarios);
 }
 
-fn scenarios(reader: &mut Reader, test: &mut Entity, outline: &Outline, body: &Located<&str>) -> Vec<Located<Matcher>> {
+fn scenarios(
+    reader: &mut Reader,
+    test: &mut Entity,
+    outline: &Outline,
+    body: &Located<&str>,
+) -> Vec<Located<Scenario>> {
     if outline.gherkin_blocks.is_empty() {
         let fix = "add a fenced `gherkin` block with a `Feature:` and a `Scenario:`";
         reader.raise(&no_gherkin::RULE, test.span.offset, format!("{} has no `gherkin` block", test.id), fix);
     }
-    let mut matchers = Vec::new();
+    let (mut all, mut language) = (Vec::new(), gherkin::Language::default());
     for (position, range) in outline.gherkin_blocks.iter().enumerate() {
         let start = body.span.offset + range.start as u32;
-        let block = match gherkin::parse(&body.value[range.clone()]) {
-            Ok(block) => block,
-            Err(why) => {
+        match gherkin::parse(&body.value[range.clone()], &mut language) {
+            Ok(block) => {
+                if position == 0 && !block.has_feature {
+                    let message = format!("the first `gherkin` block of {} has no `Feature:`", test.id);
+                    reader.raise(&bad_gherkin::RULE, start, message, "open it with `Feature:` and a title");
+                }
+                all.extend(block.scenarios.into_iter().map(|parsed| (start + parsed.offset as u32, parsed)));
+            }
+            Err((offset, why)) => {
+                let fix = "check the keywords, and that each doc string is closed";
                 reader.raise(
                     &bad_gherkin::RULE,
-                    start,
+                    start + offset as u32,
                     format!("this is not valid Gherkin: {why}"),
-                    "check its keywords",
-                );
-                continue;
-            }
-        };
-        if position == 0 && !block.has_feature {
-            let message = format!("the first `gherkin` block of {} has no `Feature:`", test.id);
-            reader.raise(&bad_gherkin::RULE, start, message, "open it with `Feature:` and a title");
-        }
-        for gherkin::Parsed { offset, scenario, lacks_examples } in block.scenarios {
-            let span = reader.span_at(start + offset as u32);
-            if lacks_examples {
-                let message = format!("the outline \"{}\" has no `Examples:`", scenario.title);
-                reader.raise(
-                    &outline_without_examples::RULE,
-                    span.offset,
-                    message,
-                    "add them, or make it a `Scenario:`",
+                    fix,
                 );
             }
-            test.fields.push((Field::Scenario, Located { value: (&*scenario.title).into(), span }));
-            matchers.push(Located { value: Matcher::Scenario(Box::new(scenario)), span });
         }
     }
-    matchers
+    for range in outline.prose(body.value.len()) {
+        let strays = gherkin::strays(&body.value[range.clone()]).into_iter();
+        all.extend(strays.map(|parsed| (body.span.offset + (range.start + parsed.offset) as u32, parsed)));
+    }
+    all.sort_by_key(|(offset, _)| *offset);
+    let mut scenarios = Vec::new();
+    for (offset, parsed) in all {
+        let span = reader.span_at(offset);
+        if parsed.lacks_examples {
+            let message = format!("the outline \"{}\" has no `Examples:`", parsed.title);
+            reader.raise(&outline_without_examples::RULE, offset, message, "add them, or make it a `Scenario:`");
+        }
+        scenarios.extend(parsed.scenarios().map(|value| Located { value, span }));
+        test.fields.push((Field::Scenario, Located { value: parsed.title, span }));
+    }
+    scenarios
 }
 
 /// A name by itself, or under `function` with the `scenario` that it checks.
-fn function(reader: &mut Reader, test: &Entity, item: Node) -> Option<Located<Matcher>> {
+fn function<'t>(
+    reader: &mut Reader,
+    test: &Entity,
+    titles: impl Iterator<Item = &'t str> + Clone,
+    item: Node,
+) -> Option<Located<Matcher>> {
     let Some(entries) = item.entries() else { return reader.function(item, "testFunctions") };
     if let Some(title) = tree::get(&entries, "scenario").and_then(|title| reader.located(title, "scenario"))
-        && test.texts(Field::Scenario).all(|known| known != title.value)
+        && titles.clone().all(|known| known != title.value)
     {
-        let similar = closest(&title.value, test.texts(Field::Scenario));
+        let similar = closest(&title.value, titles);
         let fix = similar.map_or("copy the title of one".into(), |similar| format!("did you mean \"{similar}\"?"));
         reader.raise(
             &unknown_scenario::RULE,

@@ -2,7 +2,7 @@
 
 use tracelock_core::Text;
 use tracelock_core::model::{Entity, Field, Kind, Relation};
-use tracelock_core::selector::{Matcher, Scenario};
+use tracelock_core::selector::Scenario;
 use tracelock_core::source::Located;
 use tracelock_input::tree::{self, Entry, Node};
 
@@ -94,10 +94,7 @@ pub(super) fn read(reader: &mut Reader, kind: Kind, node: Node) -> Option<Entity
     if kind == Kind::Test {
         let items = tree::get(&entries, "functions").into_iter().flat_map(Node::one_or_many);
         let functions = items.filter_map(|item| reader.function(item, "functions")).collect();
-        let scenario = |title: &Located<Text>| Located {
-            value: Matcher::Scenario(Box::new(Scenario { title: title.value.as_str().into(), rows: Vec::new() })),
-            span: title.span,
-        };
+        let scenario = |title: &Located<Text>| Located { value: Scenario::new(&title.value, None), span: title.span };
         entity.expect(functions, entity.items(Field::Scenario).map(scenario).collect());
     }
     let title_is_malformed = || tree::get(&entries, "title").is_some_and(|title| title.text().is_none());

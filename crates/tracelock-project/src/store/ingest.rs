@@ -1,18 +1,24 @@
 //! `ingest-results`: all files are stored, or none.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use jiff::SignedDuration;
 use jiff::tz::Offset;
-use tracelock_core::evidence::Report;
+use jiff::{SignedDuration, Timestamp};
+use tracelock_core::evidence::{Case, Report};
+use tracelock_core::members::is_stale;
 use tracelock_core::model::Model;
-use tracelock_evidence::store::wire::Seen;
+use tracelock_core::text::shell_word;
+use tracelock_evidence::store::wire::{Header, Key, Seen};
 
 use super::{Entry, Run, Store};
 use crate::{Error, Project, Request, output};
 
 /// Files that were checked out or unpacked together differ by this much at most, in no meaningful order.
 const FILE_TIME_SLACK: SignedDuration = SignedDuration::from_mins(1);
+
+/// A time without a zone can be this far ahead and still be right.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(24);
 
 /// What the user says of the reports. The facts fill in only where a result has none.
 #[derive(Debug, Default)]
@@ -61,7 +67,7 @@ pub struct StoredRun {
 impl Project {
     /// Stores the files that `request.evidence` names.
     pub fn ingest(&self, request: &Request, ingest: &Ingest) -> Result<Ingested, Error> {
-        let super::prepare::Prepared { model, runs, unmatched, remarks } = self.prepare(request, ingest)?;
+        let super::prepare::Prepared { model, runs, unmatched, mut remarks } = self.prepare(request, ingest)?;
         let store = self.store(request);
         let _lock = store.lock()?;
         let entries = store.entries()?;
@@ -72,7 +78,9 @@ impl Project {
         let (dropped, kept): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| is_dropped(entry));
 
         let (mut planned, mut refusals) = (Vec::new(), Vec::new());
+        let keys: Vec<_> = runs.iter().map(|run| run.header.key.clone()).collect();
         for mut run in runs {
+            remarks.extend(doubts(&run, &keys, &entries));
             let old = kept.iter().copied().find(|entry| entry.run.header.key == run.header.key);
             match bind_as_before(&mut run, old, &entries).and_then(|stale| check_age(&run, old).map(|()| stale)) {
                 Ok(stale) => {
@@ -153,21 +161,63 @@ fn bind_as_before(run: &mut Run, old: Option<&Entry>, entries: &[Entry]) -> Resu
     if let Some(Run { header, reports, .. }) = old.map(|old| &old.run).filter(|old| digests(old) == digests(run)) {
         (run.header.ran_at, run.header.ingested_at, run.header.rerun) =
             (header.ran_at, header.ingested_at, header.rerun);
-        run.reports.iter_mut().zip(reports).for_each(|(new, old)| new.file.date = old.file.date);
+        for (new, old) in run.reports.iter_mut().zip(reports) {
+            new.file.date = old.file.date;
+            keep_build(new, old);
+        }
     }
     Ok(stale)
 }
 
-fn check_age(run: &Run, old: Option<&Entry>) -> Result<(), String> {
-    let (Some(old), new) = (old.map(|old| &old.run.header), &run.header) else { return Ok(()) };
-    let slack = if old.dated && new.dated { SignedDuration::ZERO } else { FILE_TIME_SLACK };
-    if old.ran_at.duration_since(new.ran_at) <= slack {
-        return Ok(());
+/// The same bytes, ingested without a word of their build, are still of the build that was named before.
+fn keep_build(new: &mut Report, old: &Report) {
+    let results = new.batches.iter_mut().flat_map(|batch| &mut batch.cases).flat_map(Case::results_mut);
+    for (new, old) in results.zip(old.cases().flat_map(Case::results)) {
+        if new.facts.stamps.len() < old.facts.stamps.len()
+            && new.facts.stamps.iter().all(|it| old.facts.stamps.contains(it))
+        {
+            Arc::make_mut(&mut new.facts).stamps.clone_from(&old.facts.stamps);
+        }
     }
+}
+
+/// Whether a run at `time`, which its report may have `stated`, came before the `stored` one. A date in the future is
+/// a clock's mistake, and must not block the feed.
+pub(super) fn is_older(time: Timestamp, stated: bool, stored: &Header) -> bool {
+    let slack = if stored.dated && stated { SignedDuration::ZERO } else { FILE_TIME_SLACK };
+    let is_future = |time: Timestamp| time.duration_since(Timestamp::now()) > CLOCK_SLACK;
+    stored.ran_at.duration_since(time) > slack && (is_future(time) || !is_future(stored.ran_at))
+}
+
+fn check_age(Run { header: new, .. }: &Run, old: Option<&Entry>) -> Result<(), String> {
+    let Some(old) = old.map(|old| &old.run.header).filter(|old| is_older(new.ran_at, new.dated, old)) else {
+        return Ok(());
+    };
     let [stored, offered] = [old.ran_at, new.ran_at].map(|time| time.strftime("%Y-%m-%d %H:%M:%S UTC"));
+    let flags = ["--environment", "--config"].into_iter().zip(new.key.setting());
+    let flags: String = flags.filter_map(|(flag, name)| Some(format!(" {flag} {}", shell_word(name?)))).collect();
     Err(format!(
-        "{}: this run of {offered} is older than the stored one of {stored}; to go back to it, run `tracelock results remove {}` first",
+        "{}: this run of {offered} is older than the stored one of {stored}; to go back to it, run `tracelock results remove {}{flags}` first",
         new.key,
-        tracelock_core::text::shell_word(&new.key.feed)
+        shell_word(&new.key.feed)
     ))
+}
+
+/// Where bytes that are stored already are now said to be of another build or rig. `keys` are of this ingest.
+fn doubts(run: &Run, keys: &[Key], entries: &[Entry]) -> Vec<String> {
+    let stamps = |run: &Run| run.results().map(|(_, it)| it.facts.stamps.clone()).next().unwrap_or_default();
+    let is_same_bytes = |other: &&Run| {
+        !run.header.rerun && other.seen().any(|theirs| run.seen().any(|own| own.digest == theirs.digest))
+    };
+    let doubt = |other: &Run| {
+        let what = match other.header.key.setting() == run.header.key.setting() {
+            true => is_stale(&stamps(other), &stamps(run)).then_some("another build")?,
+            false => (!keys.contains(&other.header.key)).then_some("another rig or configuration")?,
+        };
+        Some(format!(
+            "{}: the same bytes were stored for {what}; make sure that the tests did run again",
+            run.header.key
+        ))
+    };
+    entries.iter().map(|entry| &entry.run).filter(is_same_bytes).filter_map(doubt).take(1).collect()
 }

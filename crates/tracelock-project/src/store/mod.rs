@@ -5,6 +5,7 @@
 
 pub mod ingest;
 mod prepare;
+mod reconcile;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -130,8 +131,13 @@ impl Store<'_> {
         files.sort_by(|a, b| a.shown.cmp(&b.shown));
         let runs = files.into_par_iter().with_max_len(1).map(|file| {
             let source = text::read(&file.path, &file.shown).map_err(|error| damaged(error.place, error.cause))?;
-            let run = store::decode(&source.text)
-                .map_err(|it| damaged(Place { line: it.line, ..Place::file(&file.shown) }, it.cause))?;
+            let run = store::decode(&source.text).map_err(|it| {
+                if it.is_newer {
+                    Error::Usage(format!("{}: {}; upgrade it", file.shown, it.cause))
+                } else {
+                    damaged(Place { line: it.line, ..Place::file(&file.shown) }, it.cause)
+                }
+            })?;
             Ok(run.map(|run| Entry { run, files: vec![file.path] }))
         });
         let mut entries: BTreeMap<Key, Entry> = BTreeMap::new();
@@ -166,13 +172,13 @@ impl Store<'_> {
         (self.directory().join(format!("{slug}_{}", &hash[..8])).join(name), text)
     }
 
-    /// Takes a run out of the store. Under git a marker stays in its file: if two branches each deleted it and added
+    /// Takes a run out of the store. If git tracks its file, a marker stays there: if two branches each deleted it and added
     /// a similar one, git would take that for two renames, and refuse to merge them.
     fn retire(&self, file: &Path) -> Result<(), Error> {
         let (directory, failed) =
             (file.parent().unwrap_or(file), |error| Error::Write(self.workspace.show(file), error));
         let home = self.home.canonicalize().map_err(failed)?;
-        if !home.ancestors().any(|above| above.join(".git").exists()) {
+        if !home.ancestors().any(|above| above.join(".git").exists()) || is_unknown_to_git(file) {
             fs::remove_file(file).map_err(failed)?;
             // It stays if it holds another run.
             let _ = fs::remove_dir(directory);
@@ -181,6 +187,12 @@ impl Store<'_> {
         output::write_file(file, |out| out.write_all(GONE.as_bytes()))?;
         prune_markers(directory).map_err(failed)
     }
+}
+
+/// False if git cannot tell.
+fn is_unknown_to_git(file: &Path) -> bool {
+    let listed = std::process::Command::new("git").args(["--literal-pathspecs", "ls-files", "--"]).arg(file).output();
+    listed.is_ok_and(|listed| listed.status.success() && listed.stdout.is_empty())
 }
 
 fn prune_markers(directory: &Path) -> io::Result<()> {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use tracelock_core::attribute::{Bearing, bearings};
 use tracelock_core::evidence::{Artefact, Case, Report, Stored};
 use tracelock_core::model::{Kind, Model};
-use tracelock_core::text::listed;
+use tracelock_core::text::{listed, with_article};
 use tracelock_core::{Text, suggest};
 use tracelock_evidence::store::{Header, Key, Run, SCHEMA};
 use tracelock_evidence::{FeedDefaults, Given};
@@ -140,7 +140,7 @@ impl Project {
     }
 }
 
-fn digest(path: &Path, shown: &str) -> Result<String, Error> {
+pub(super) fn digest(path: &Path, shown: &str) -> Result<String, Error> {
     let refuse = |why: String| Error::Usage(format!("{shown} {why}"));
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(refuse("is not a plain file; save it as one first".into()));
@@ -211,7 +211,9 @@ fn misnamed(model: &Model, report: &Report) -> BTreeSet<String> {
     let complaint = |name: &Text| match model.meant_by_result(name) {
         [] => None,
         [only] if model[*only].kind.is_verifiable() && !model[*only].expects_tests && model[*only].id == *name => None,
-        [only] => Some(format!("`{name}` is a {}, not a test case; name a test case", model[*only].type_name())),
+        [only] => {
+            Some(format!("`{name}` is {}, not a test case; name a test case", with_article(model[*only].type_name())))
+        }
         several => Some(format!("`{name}` could be any of {}; name one by its id", listed(model.ids_of(several)))),
     };
     names.filter_map(complaint).map(|why| format!("{}: {why}", report.file.path)).collect()
@@ -225,7 +227,7 @@ fn without_test(model: &Model, report: &Report, bearing: &Bearing) -> Vec<String
     let untagged = bearing.unmatched.iter().filter(|case| is_evidence && undefined(case).is_none());
     let mistagged = report.cases().filter_map(|case| {
         let tag = undefined(case)?;
-        let hint = model.similar_id(&tag, |kind| kind == Kind::Test).map(|id| format!("; did you mean {id}?"));
+        let hint = model.similar_id(&tag, |kind| kind == Kind::Test).map(|id| format!(" (did you mean {id}?)"));
         Some(format!("{path}: \"{}\" names {tag}, which is not defined{}", case.path, hint.unwrap_or_default()))
     });
     untagged.map(|case| format!("{path}: \"{}\" names no test case", case.path)).chain(mistagged).collect()

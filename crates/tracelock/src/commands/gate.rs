@@ -45,14 +45,14 @@ impl Gate {
         loaded.require_readable_lock()?;
         let assessment = keep(loaded.assess());
         let demands_lock = !self.inputs.lock.no_lock;
-        let gate = keep(tracelock_core::gate::Gate::new(assessment, demands_lock));
+        let gate = keep(tracelock_core::gate::Gate::new(assessment, &loaded.findings, demands_lock));
         if !reports.is_empty() {
             reports.write(assessment, &assessment.gaps())?;
         }
 
         let limit = if self.all { usize::MAX } else { SHOWN };
         console::notes(|out| {
-            findings::write_text(out, loaded.findings.iter().chain(gate.warnings()), limit)?;
+            findings::write_text(out, gate.warnings(&loaded.findings), limit)?;
             terminal::write_evidence_problems(out, &loaded.evidence, false)
         })?;
         let text = |out: &mut dyn Write| gate::write_text(out, gate, demands_lock, limit);
