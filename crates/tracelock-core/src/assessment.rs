@@ -163,8 +163,11 @@ impl<'a> Assessment<'a> {
     /// The entities that could lose a case unnoticed, because no lock is read.
     pub fn unpinned(&self) -> impl Iterator<Item = EntityId> {
         let ids = self.model.entities().map(|(id, _)| id).take_while(|_| self.attribution.lock.is_none());
-        ids.filter(|&id| {
-            !self.attribution.is_covered(id) && self.views.iter().any(|view| view.sets[id.index()].unpinned)
+        let with_namesakes: foldhash::HashSet<_> =
+            self.attribution.coverage.iter().flat_map(|it| &it.with_namesakes).collect();
+        ids.filter(move |id| match self.attribution.is_covered(*id) {
+            true => with_namesakes.contains(id),
+            false => self.views.iter().any(|view| view.sets[id.index()].unpinned),
         })
     }
 

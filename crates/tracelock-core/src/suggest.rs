@@ -47,6 +47,7 @@ pub fn one_of<S: AsRef<str>>(typed: &str, allowed: impl IntoIterator<Item = S>) 
     let names = || allowed.iter().map(AsRef::as_ref);
     match closest(typed, names()) {
         Some(name) => format!("did you mean `{name}`?"),
+        None if allowed.is_empty() => "remove it, since there is none to choose from".into(),
         None => format!("use one of: {}", listed(names())),
     }
 }

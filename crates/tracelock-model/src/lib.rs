@@ -34,8 +34,6 @@ pub(crate) struct Part {
     pub name: Text,
     /// What a package asks of the elements in it that have no condition of their own.
     pub package_condition: Vec<Located<Text>>,
-    /// The configurations that the settings map values to.
-    pub configuration_names: Vec<Located<Text>>,
 }
 
 /// A file outside the model that has a say in it.
@@ -60,12 +58,11 @@ pub fn read(files: &ModelFiles, settings: Settings) -> Read {
     let read = |(index, file): (usize, &ModelFile)| read_file(file, index as u32, files);
     let mut parts: Vec<_> = files.files.par_iter().with_max_len(run).enumerate().map(read).collect();
     let mut reader = Reader::new(&settings.source, parts.len() as u32);
-    trlc::read(&mut parts, settings.trlc.iter().flat_map(Tree::documents).next(), &mut reader);
+    let named = trlc::read(&mut parts, settings.trlc.iter().flat_map(Tree::documents).next(), &mut reader);
     let is_empty: Vec<_> = (0..files.roots.len()).map(|root| settle_root(root, &files.files, &mut parts)).collect();
 
     let mut draft = Draft::default();
-    let (mut findings, mut configs, mut names) =
-        ([files.findings.clone(), reader.findings].concat(), Vec::new(), Vec::new());
+    let (mut findings, mut configs) = ([files.findings.clone(), reader.findings].concat(), Vec::new());
     draft.entities.reserve(parts.iter().map(|(_, part)| part.entities.len()).sum());
     for (source, part) in parts {
         configs.extend(part.configs.into_iter().map(|config| (draft.sources.len() as u32, config)));
@@ -74,9 +71,7 @@ pub fn read(files: &ModelFiles, settings: Settings) -> Read {
         draft.entities.extend(part.entities);
         draft.project.extend(part.project);
         findings.extend(part.findings);
-        names.extend(part.configuration_names);
     }
-    draft.entities.extend(trlc::implied_configurations(names, &draft.entities));
     for (file, config) in configs.split_off(configs.len().min(1)) {
         let message = format!("`config` is already set in {}", draft.sources[configs[0].0 as usize].path);
         let place = config.documents().next().map(|node| draft.sources[file as usize].place(node.offset()));
@@ -87,6 +82,7 @@ pub fn read(files: &ModelFiles, settings: Settings) -> Read {
         draft.sources.push(settings.source);
     }
     draft.policy = yaml::config::read(&configs, &draft.sources, &mut findings);
+    findings.extend(named.into_iter().flat_map(|named| named.settle(&mut draft)));
     Read {
         model: Model::new(draft),
         findings,

@@ -1,7 +1,7 @@
 //! `coverage-lock check` and `coverage-lock update`.
 
 use tracelock_core::attribute::Attribution;
-use tracelock_core::findings::{self, Finding, ignored_description};
+use tracelock_core::findings::{self, Finding, coverage_drift, ignored_description, suspect};
 use tracelock_core::lock::coverage::{Comparison, Component, Sign, Topic};
 use tracelock_model::coverage_lock;
 
@@ -25,6 +25,16 @@ impl Loaded {
         each.map(|((file, component), comparison)| Checked { file, component, comparison }).collect()
     }
 
+    /// The drift that shows without any result.
+    pub(crate) fn reworded_under_coverage(&self) -> Vec<Finding> {
+        let mut found = Vec::new();
+        if !self.coverage_files.is_empty() {
+            coverage_drift::check(&self.attribute(), &mut found);
+        }
+        found.retain(|finding| *finding.rule == suspect::RULE);
+        found
+    }
+
     /// What is worth knowing about the coverage, and fails nothing.
     pub fn coverage_warnings(&self, attribution: &Attribution) -> Vec<Finding> {
         let mut found = findings::loose_coverage::check(attribution);
@@ -42,14 +52,14 @@ impl Checked<'_> {
 
     /// Whether a test stands in the way of an update. With `force`, one that lacks a description does not.
     pub fn is_blocked(&self, force: bool) -> bool {
-        self.comparison.lines.iter().any(|line| line.sign == Sign::Unfit && (line.topic == Topic::Result || !force))
+        self.comparison.lines.iter().any(|line| line.sign == Sign::Unfit && (line.topic != Topic::Account || !force))
     }
 
     /// Fails if the file is something else than a coverage lock.
     pub fn require_replaceable(&self) -> Result<(), Error> {
         let refuse = || {
             Error::Usage(format!(
-                "{} is no coverage lock, so it is left as it is; name another file, or delete it",
+                "{} is no coverage lock, so it is left as it is; name another file, or delete this one first",
                 self.file.path.display()
             ))
         };

@@ -93,6 +93,17 @@ impl Project {
                 }]
             }
         };
+        for (position, choice) in choices.iter().enumerate() {
+            let shown = self.workspace.show(choice.path());
+            if choices[..position].iter().any(|other| self.workspace.show(other.path()) == shown) {
+                return Err(Error::Usage(format!("tracelock.toml has {shown} as a `coverage_lock` twice; keep one")));
+            }
+            if let Some((package, _)) = choice.package.as_ref().and_then(|it| it.split_once(':')) {
+                return Err(Error::Usage(format!(
+                    "the package of {shown} is given as a target; write {package} alone"
+                )));
+            }
+        }
         let update = update_command(request);
         Ok(choices.into_par_iter().map(|choice| self.open_coverage_lock(choice, &update)).collect())
     }
@@ -106,7 +117,13 @@ impl Project {
         let raise =
             |cause: &str, fix: &str, place| Err::<Coverage, _>(vec![lock_invalid::RULE.raise(cause, fix).at(place)]);
         let (locked, may_be_replaced) = match &source {
-            Ok(source) if source.text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) => {
+            Ok(source)
+                if source
+                    .text
+                    .split(['\n', '\r'])
+                    .map(str::trim)
+                    .all(|line| line.is_empty() || line.starts_with('#')) =>
+            {
                 (raise("the coverage lock is absent or blank", &format!("run {update}"), Place::start_of(&shown)), true)
             }
             Ok(source) => (coverage_lock::read(source, update), coverage_lock::is_coverage_lock(&source.text)),
@@ -119,7 +136,7 @@ impl Project {
         let component = Component {
             package,
             requirements: Vec::new(),
-            source: source.unwrap_or_default(),
+            source: source.unwrap_or_else(|_| SourceFile::new(&shown, String::new())),
             locked,
             update: update.into(),
         };

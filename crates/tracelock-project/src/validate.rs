@@ -39,6 +39,7 @@ impl Project {
             loaded.model.policy.rules.entry(rule.name).and_modify(|it| *it = it.or(Some(Severity::Warning)));
         }
         let mut found = loaded.lock_findings();
+        found.extend(loaded.reworded_under_coverage());
         if let Some(path) = &validation.known_targets {
             let known = self.labels(path, &loaded.model.policy.main_repo)?;
             found.extend(unknown_target::check(&loaded.model, loaded.lock(), &known));

@@ -8,7 +8,7 @@ use tracelock_core::lock::coverage::{Comparison, Component, Line, Sign, Topic};
 use tracelock_core::text::counted;
 
 use crate::findings;
-use crate::terminal::{BAD, GOOD, safe};
+use crate::terminal::{BAD, GOOD, WARN, safe};
 use crate::{Sink, json};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -53,8 +53,9 @@ impl Row<'_> {
 
     fn remedy(&self) -> String {
         let has = |topic| self.lines().any(|line| line.sign == Sign::Unfit && line.topic == topic);
-        let drift = self.lines().filter(|line| line.sign != Sign::Unfit).count();
+        let drift = self.lines().filter(|line| line.sign != Sign::Unfit && self.outcome == Outcome::Fails).count();
         let steps = [
+            (has(Topic::Run), "repeat each run that went wrong".into()),
             (has(Topic::Result), "make each traced test run and pass".into()),
             (
                 has(Topic::Account),
@@ -77,6 +78,9 @@ pub fn write_text(out: &mut dyn Write, row: &Row) -> io::Result<()> {
     row.lines().try_for_each(|line| writeln!(out, "{}", safe(&line.to_string())))?;
     let size =
         || format!("{}, {}", counted(row.component.requirements.len(), "requirement"), counted(row.tests(), "test"));
+    if row.component.requirements.is_empty() && matches!(row.outcome, Outcome::Written | Outcome::Unchanged) {
+        writeln!(out, "{WARN}warning{WARN:#}: {}", safe(&row.remedy()))?;
+    }
     let (style, state, detail) = match row.outcome {
         Outcome::Holds => (GOOD, "holds", size()),
         Outcome::Written => (GOOD, "is written", size()),

@@ -7,14 +7,15 @@ use std::io;
 
 use foldhash::HashMap;
 use serde::Serialize;
-use tracelock_core::Assessment;
-use tracelock_core::evidence::{Case, CaseId, Status};
+use tracelock_core::evidence::{Case, Status, Target};
+use tracelock_core::gate::{Explanation, Gate, Shortfall, ShortfallKind};
 use tracelock_core::lock::coverage::short_name;
 use tracelock_core::model::{EntityId, Field, Kind};
 use tracelock_core::source::Place;
 use tracelock_core::specification::Account;
 use tracelock_core::text::first_line;
 use tracelock_core::verdict::Verdict;
+use tracelock_core::{Assessment, Text};
 
 use crate::Sink;
 use crate::json::Object;
@@ -80,14 +81,32 @@ fn is_exported(assessment: &Assessment, id: EntityId) -> bool {
     assessment.model.lens.shows(id) && assessment.model[id].kind.is_verifiable()
 }
 
+/// Why a gate would fail although the verdicts and statuses of the items do not show it.
+fn other_shortfalls(assessment: &Assessment) -> Vec<Explanation> {
+    use ShortfallKind::*;
+    let gate = Gate::new(assessment, &[], false);
+    let is_other = |it: &&Shortfall| match it.kind {
+        NothingInScope | EmptyLane | Supply | Unreadable | Plan | UncontrolledRisk | StaleLink | Finding
+        | LockDrift => true,
+        Failed => assessment.evidence.targets().iter().any(Target::is_tainted),
+        _ => false,
+    };
+    gate.shortfalls.iter().filter(is_other).map(|it| gate.explain(it)).collect()
+}
+
 pub fn write_requirements(out: &mut Sink, assessment: &Assessment) -> io::Result<()> {
     let model = assessment.model;
+    let mut causes: HashMap<_, Vec<_>> = HashMap::default();
+    for Explanation { entities, cause, .. } in other_shortfalls(assessment) {
+        entities.into_iter().for_each(|id| causes.entry(id).or_default().push(format!("tracelock: {cause}")));
+    }
     let ids: Vec<_> = model.entities().map(|(id, _)| id).filter(|&id| is_exported(assessment, id)).collect();
     write(out, "lobster-req-trace", 4, &ids, |&id| {
         let entity = &model[id];
         let is_exported = |to| is_exported(assessment, to) && model.children(to).contains(&id);
         let parents = entity.links.iter().filter(|link| link.resolved.is_some_and(is_exported));
         let is_proven = assessment.verdict(id) == Verdict::Verified;
+        let verdict = (entity.is_in_scope() && !is_proven).then(|| format!("tracelock: {}", assessment.status(id)));
         let excuse = match entity.is_in_scope() {
             true => {
                 (is_proven && assessment.tally(id).members == 0).then_some("verified through what is derived from it")
@@ -102,9 +121,7 @@ pub fn write_requirements(out: &mut Sink, assessment: &Assessment) -> io::Result
             tag: tag("req", &entity.id, entity.text(Field::Version)),
             location: model.place(entity.span).map(Location::from).unwrap_or_default(),
             name: entity.id.to_string(),
-            messages: Vec::from_iter(
-                (entity.is_in_scope() && !is_proven).then(|| format!("tracelock: {}", assessment.status(id))),
-            ),
+            messages: verdict.into_iter().chain(causes.get(&entity.id).into_iter().flatten().cloned()).collect(),
             just_down: Vec::from_iter(excuse),
             refs: parents.map(|link| tag("req", &link.to, link.version.as_deref())).collect(),
             framework: if trlc_type.is_some() { "TRLC" } else { "tracelock" },
@@ -119,8 +136,34 @@ pub fn write_tests(out: &mut Sink, assessment: &Assessment) -> io::Result<()> {
     let (model, evidence, attribution) = (assessment.model, assessment.evidence, &assessment.attribution);
     let mut namesakes: HashMap<[&str; 3], usize> = HashMap::default();
     evidence.cases().for_each(|(_, case)| *namesakes.entry(short_name(case)).or_default() += 1);
-    let ids: Vec<CaseId> = evidence.cases().map(|(id, _)| id).collect();
+    let is_listed = |id: &Text| model.find(id).is_some_and(|id| is_exported(assessment, id));
+    let of_nobody = other_shortfalls(assessment).into_iter().filter(|it| !it.entities.iter().any(is_listed));
+    let messages: Vec<_> = of_nobody
+        .map(|it| {
+            format!(
+                "tracelock: {}{}",
+                it.place
+                    .filter(|place| !it.cause.starts_with(&*place.file))
+                    .map(|place| format!("{place}: "))
+                    .unwrap_or_default(),
+                it.cause
+            )
+        })
+        .collect();
+    let ids: Vec<_> = evidence.cases().map(|(id, _)| Some(id)).chain((!messages.is_empty()).then_some(None)).collect();
     write(out, "lobster-act-trace", 3, &ids, |&id| {
+        let Some(id) = id else {
+            let (name, messages, status) = ("gate".into(), messages.clone(), Some("fail"));
+            return Item {
+                tag: tag("tracelock", "gate", None),
+                name,
+                messages,
+                framework: "tracelock",
+                kind: "check",
+                status,
+                ..Item::default()
+            };
+        };
         let (case, decision) = (&evidence[id], attribution.decision(id));
         // One tag twice would stop LOBSTER.
         let name = if namesakes[&short_name(case)] == 1 { short_name(case).concat() } else { evidence.key(case) };

@@ -198,10 +198,10 @@ fn write_descriptions(out: &mut dyn Write, assessment: &Assessment) -> io::Resul
         )?;
         if !it.focus.is_empty() {
             writeln!(out, "Focus:\n")?;
-            it.focus
-                .lines()
-                .filter(|line| !line.is_empty())
-                .try_for_each(|line| writeln!(out, "- {}", escape(line.trim_start_matches("- "))))?;
+            for line in it.focus.lines() {
+                let (bullet, text) = line.strip_prefix("- ").map_or(("", line), |item| ("- ", item));
+                writeln!(out, "{bullet}{}{}", if text.starts_with('#') { "\\" } else { "" }, escape(text))?;
+            }
             writeln!(out)?;
         }
         let rows =

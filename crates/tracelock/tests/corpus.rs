@@ -83,6 +83,7 @@ fn generated_projects_get_their_known_verdicts() {
         "yaml 700 --seed 12 --per-file 700",
         "yaml 300 --seed 13 --per-file 1",
         "markdown 1500 --seed 14",
+        "trlc 3000 --seed 15",
     ] {
         let sandbox = Sandbox::new();
         let mut generate = Command::new("python3");

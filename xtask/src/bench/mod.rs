@@ -4,6 +4,7 @@ mod formats;
 mod markdown;
 mod measure;
 mod projects;
+mod trlc;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -40,6 +41,7 @@ pub struct Bench {
 enum Part {
     Projects,
     Markdown,
+    Trlc,
     Formats,
 }
 
@@ -68,6 +70,7 @@ impl Bench {
         let parts = [
             (Part::Projects, Session::projects as fn(&_) -> _),
             (Part::Markdown, Session::markdown),
+            (Part::Trlc, Session::trlc),
             (Part::Formats, Session::formats),
         ];
         for (_, run) in parts.into_iter().filter(|(part, _)| session.bench.only.is_none_or(|only| only == *part)) {
@@ -98,9 +101,9 @@ fn row(what: &str, ours: Figure, against: &str, theirs: Figure, limit: Option<f6
     let ratio = ours.seconds / theirs.seconds;
     let target =
         limit.map(|limit| format!("≤ {limit}{}", if ratio <= limit { "" } else { " **missed**" })).unwrap_or_default();
-    let Figure { seconds, megabytes } = ours;
+    let (Figure { seconds, megabytes }, digits) = (ours, if ratio < 0.1 { 4 } else { 2 });
     println!(
-        "| {what} | {seconds:.3} s | {megabytes:.0} MB | {against} | {:.3} s | {ratio:.2} | {target} |",
+        "| {what} | {seconds:.3} s | {megabytes:.0} MB | {against} | {:.3} s | {ratio:.digits$} | {target} |",
         theirs.seconds
     );
 }

@@ -15,7 +15,7 @@ rule! {
     "coverage-drift", Lock, Fixed(Warning), evidence: check
 }
 
-fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
+pub fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     let model = attribution.model;
     for (component, comparison) in attribution.options.components.iter().zip(&attribution.coverage) {
         for line in
@@ -24,6 +24,7 @@ fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
             let update = format!("if that is intended, run {}", component.update);
             let (rule, fix) = match (line.sign, line.topic) {
                 // It is a member that has not passed, or a run that went wrong, and is shown as that.
+                (_, Topic::Run) => continue,
                 (_, Topic::Result) if line.case.is_none_or(|case| !attribution.decision(case).is_unowned()) => continue,
                 (_, Topic::Result) => (&RULE, "make the test run and pass".into()),
                 (Sign::Unfit, _) => (

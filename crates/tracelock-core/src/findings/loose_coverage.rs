@@ -2,6 +2,7 @@ use rayon::prelude::*;
 
 use super::Finding;
 use crate::attribute::Attribution;
+use crate::lock::coverage::Sign;
 use crate::model::Field;
 
 rule! {
@@ -19,7 +20,13 @@ rule! {
 
 pub fn check(attribution: &Attribution) -> Vec<Finding> {
     let Attribution { model, evidence, .. } = *attribution;
-    let untested = attribution.coverage.iter().flat_map(|it| &it.updated).filter(|covered| covered.tests.is_empty());
+    let unfit = attribution.coverage.iter().flat_map(|it| &it.lines).filter(|line| line.sign == Sign::Unfit);
+    let unfit: foldhash::HashSet<_> = unfit.map(|line| &line.requirement).collect();
+    let untested = attribution
+        .coverage
+        .iter()
+        .flat_map(|it| &it.updated)
+        .filter(|it| it.tests.is_empty() && !unfit.contains(&it.id));
     let mut found: Vec<_> = (untested.filter_map(|covered| Some(&model[model.find(&covered.id)?])))
         .map(|it| {
             RULE.raise(format!("no test traces to {}", it.id), "give one the property `lobster-tracing`")

@@ -121,6 +121,13 @@ impl Gate<'_> {
                 "no requirement in scope implements a mitigation of this high risk",
                 "approve a requirement that controls it",
             ),
+            ShortfallKind::Unpinned if assessment.attribution.is_covered(id) => Explanation::new(
+                "several of its cases have one uid, so the coverage lock would not notice if one vanished",
+                format!(
+                    "give them names of their own; or {}",
+                    assessment.attribution.options.lock_command.first_lock()
+                ),
+            ),
             ShortfallKind::Unpinned => Explanation::new(
                 "a case could vanish from this set unnoticed",
                 match model[id].follows_conventions {

@@ -11,8 +11,8 @@ use tracelock_core::specification::{Account, PARTS, Specification, Step};
 use tracelock_core::text::nfc;
 use tracelock_input::tree::{self, Entry, Node, Tree};
 
-use super::SCHEMA_VERSION;
 use super::layout::{Block, Layout};
+use super::{SCHEMA_VERSION, plain};
 use crate::Reader;
 
 struct Parser<'a> {
@@ -46,7 +46,9 @@ pub(super) fn blocks(source: &SourceFile, layout: &Layout) -> Option<Coverage> {
         let covered = parser.requirement(items.next()?);
         covered.filter(|_| items.next().is_none() && problems.is_empty() && parser.reader.findings.is_empty())
     };
-    head.reader.findings.is_empty().then(|| layout.blocks.par_iter().map(read).collect())?
+    head.reader.findings.is_empty().then(|| {
+        layout.blocks.par_iter().map(|block| plain::read(block, layout.indent.len()).or_else(|| read(block))).collect()
+    })?
 }
 
 impl<'a> Parser<'a> {

@@ -8,6 +8,7 @@ use tracelock_core::specification::{Account, PARTS, Specification, Step};
 use tracelock_core::text::quoted;
 
 use super::layout::{Layout, is_comment_or_blank};
+use super::plain::{needs_escape, needs_no_quotes};
 use super::{SCHEMA_VERSION, read};
 
 const HEADER: &str = "# The tests that cover each requirement. Committing this file is what claims the coverage.\n\
@@ -26,12 +27,33 @@ pub fn write(coverage: &[Covered], old: &SourceFile) -> String {
     let blocks: HashMap<_, _> = blocks.map(|(covered, block)| (&covered.id, (covered, block))).collect();
     let text_of = |covered: &Covered| match blocks.get(&covered.id) {
         Some((same, block)) if *same == covered && block.text.ends_with('\n') => block.text.into(),
-        known => {
-            known.map_or("", |(_, block)| &block.text[..block.lead]).to_owned()
-                + &ended(requirement(covered, indent.len()))
-        }
+        known => ended(
+            known.map(|(_, block)| comments_in(block.text, indent)).unwrap_or_default()
+                + &requirement(covered, indent.len()),
+        ),
     };
     head + &coverage.par_iter().map(text_of).collect::<String>()
+}
+
+/// The comment lines of a block, to stand above what replaces it.
+fn comments_in(block: &str, indent: &str) -> String {
+    let mut text_indent = usize::MAX;
+    let is_comment = |line: &&str| {
+        let depth = line.len() - line.trim_start().len();
+        let is_in_text = depth > text_indent || line.trim().is_empty();
+        if !is_in_text {
+            text_indent = if line.ends_with(": |-") {
+                line.len() - line.trim_start_matches([' ', '-']).len()
+            } else {
+                usize::MAX
+            };
+        }
+        !is_in_text && is_comment_or_blank(line)
+    };
+    let blank = if block.starts_with(['\n', '\r']) { "\n" } else { "" };
+    std::iter::once(blank)
+        .chain(block.lines().filter(is_comment).flat_map(|line| [indent, line.trim(), "\n"]))
+        .collect()
 }
 
 fn new_head(old: &str, coverage: &[Covered]) -> String {
@@ -95,20 +117,12 @@ impl Writer {
 
     /// In the plainest style that YAML 1.1 and 1.2 both read as this text.
     fn entry(&mut self, indent: usize, key: &str, text: &str) {
-        let is_odd = |c: char| {
-            c != '\n' && (c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'))
-        };
-        let is_word = || {
-            ["y", "n", "yes", "no", "on", "off", "true", "false", "null"].iter().any(|it| it.eq_ignore_ascii_case(text))
-        };
-        if text.contains(is_odd) || text.trim() != text || text.contains(" \n") {
+        if text.contains(needs_escape) || text.trim() != text || text.contains(" \n") {
             self.line(indent, &[key, ": ", &quoted(text)]);
         } else if text.contains('\n') {
             self.line(indent, &[key, ": |-"]);
             text.lines().for_each(|line| self.line(if line.is_empty() { 0 } else { indent + 2 }, &[line]));
-        } else if text.starts_with(|c: char| c.is_alphabetic() || c == '/')
-            && !(text.contains(": ") || text.contains(" #") || text.ends_with(':') || is_word())
-        {
+        } else if needs_no_quotes(text) {
             self.line(indent, &[key, ": ", text]);
         } else {
             self.line(indent, &[key, ": '", &text.replace('\'', "''"), "'"]);
@@ -135,10 +149,12 @@ mod tests {
             let accounts = [Account::Behaviour([given.into(), "".into(), "b".into()]), Account::Formal("//a:b".into(), Some(specification.into()))];
             let tests = ["//A:a", "//A:b"].into_iter().zip(accounts).map(|(uid, account)| CoveringTest { uid: uid.into(), account, offset: 0 });
             let first = Covered { id: "P.A".into(), version: "1".into(), description: description.into(), tests: tests.collect(), offset: 0 };
-            let coverage = vec![first.clone(), Covered { id: "P.B".into(), ..first }];
+            let coverage = vec![first.clone(), Covered { id: "P.B".into(), tests: first.tests[..1].to_vec(), ..first }];
             let old = SourceFile::new("lock", if has_crlf { "# kept\r\n" } else { "" }.into());
             let written = SourceFile::new("lock", write(&coverage, &old));
             prop_assert_eq!(&read(&written, "").unwrap(), &coverage);
+            let for_the_library = SourceFile::new("lock", written.text.replace("requirements:", "requirements: # all at once"));
+            prop_assert_eq!(&read(&for_the_library, "").unwrap(), &coverage);
             prop_assert_eq!(&write(&coverage, &written), &written.text);
         }
     }

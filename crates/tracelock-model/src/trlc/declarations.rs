@@ -180,8 +180,12 @@ impl Parser<'_, '_> {
             member.bounds = Some((least, if self.tokens.accept("*") { usize::MAX } else { self.bound()? }));
             self.tokens.expect("]")?;
         }
-        if member.bounds.is_some_and(|(least, most)| most < least.max(1)) {
-            return Err(Fault::new(offset, format!("`{}` can hold no item", member.name), "raise its upper bound"));
+        if member.bounds.is_some_and(|(least, most)| most < least) {
+            return Err(Fault::new(
+                offset,
+                format!("the bounds of `{}` are the wrong way round", member.name),
+                "write the lower one first",
+            ));
         }
         self.types.all[id].members.push(member);
         Ok(())

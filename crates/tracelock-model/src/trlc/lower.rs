@@ -17,11 +17,12 @@ use super::{Fault, File};
 
 const TITLE_LENGTH: usize = 100;
 
-pub(super) fn lower(files: &mut [File], types: &Types, roles: &Roles) {
+/// `is_sound` says that nothing has been found wrong so far.
+pub(super) fn lower(files: &mut [File], types: &Types, roles: &Roles, is_sound: bool) {
     let records =
         || files.iter().enumerate().flat_map(|(position, file)| file.records.iter().map(move |it| (position, it)));
     if let Some((position, first)) =
-        records().next().filter(|_| records().all(|(_, it)| !types.is_one_of(it.of, &roles.requirements)))
+        records().next().filter(|_| is_sound && records().all(|(_, it)| !types.is_one_of(it.of, &roles.requirements)))
     {
         let used: std::collections::BTreeSet<_> = records().map(|(_, record)| &types.all[record.of].name).collect();
         let fix = format!("in tracelock.toml, list under `[trlc]` as `requirements` some of: {}", listed(used));
@@ -32,22 +33,6 @@ pub(super) fn lower(files: &mut [File], types: &Types, roles: &Roles) {
         let records = std::mem::take(&mut file.records).into_iter();
         file.part.entities = records.map(|record| entity(record, file.index, types, roles)).collect();
     });
-    files
-        .iter_mut()
-        .take(1)
-        .for_each(|file| file.part.configuration_names = roles.configurations.all().cloned().collect());
-}
-
-/// Where no file defines a configuration, those that the settings name are all there are.
-pub(crate) fn implied_configurations(mut names: Vec<Located<Text>>, defined: &[Entity]) -> Vec<Entity> {
-    names.sort_by(|a, b| a.value.cmp(&b.value));
-    names.dedup_by(|a, b| a.value == b.value);
-    let is_needed = !names.is_empty() && defined.iter().all(|entity| entity.kind != Kind::Configuration);
-    names
-        .into_iter()
-        .filter(|_| is_needed)
-        .map(|name| Entity::new(Kind::Configuration, name.value, name.span))
-        .collect()
 }
 
 fn entity(record: Record, file: u32, types: &Types, roles: &Roles) -> Entity {

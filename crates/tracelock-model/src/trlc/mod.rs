@@ -4,6 +4,7 @@
 
 mod declarations;
 mod lower;
+mod named;
 mod packages;
 mod records;
 mod references;
@@ -13,7 +14,7 @@ mod tokens;
 mod types;
 mod values;
 
-pub(crate) use lower::implied_configurations;
+pub(crate) use named::Named;
 use packages::{Packages, Preamble, Scope};
 use rayon::prelude::*;
 use records::Record;
@@ -38,14 +39,14 @@ struct Fault {
     fix: String,
 }
 
-type Parsed<T> = Result<T, Box<Fault>>;
+type Parsed<T> = Result<T, Fault>;
 
 impl Fault {
-    fn new(offset: u32, cause: impl Into<String>, fix: impl Into<String>) -> Box<Self> {
-        Box::new(Self { rule: &shape::RULE, offset, cause: cause.into(), fix: fix.into() })
+    fn new(offset: u32, cause: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { rule: &shape::RULE, offset, cause: cause.into(), fix: fix.into() }
     }
 
-    fn under(mut self: Box<Self>, rule: &'static Rule) -> Box<Self> {
+    fn under(mut self, rule: &'static Rule) -> Self {
         self.rule = rule;
         self
     }
@@ -66,18 +67,18 @@ impl File<'_> {
         self.source.path.ends_with(".rsl")
     }
 
-    fn report(&mut self, faults: impl IntoIterator<Item = Box<Fault>>) {
+    fn report(&mut self, faults: impl IntoIterator<Item = Fault>) {
         report(self.source, self.part, faults);
     }
 }
 
-fn report(source: &SourceFile, part: &mut Part, faults: impl IntoIterator<Item = Box<Fault>>) {
-    let finding = |fault: Box<Fault>| fault.rule.raise(fault.cause, fault.fix).at(source.place(fault.offset));
+fn report(source: &SourceFile, part: &mut Part, faults: impl IntoIterator<Item = Fault>) {
+    let finding = |fault: Fault| fault.rule.raise(fault.cause, fault.fix).at(source.place(fault.offset));
     part.findings.extend(faults.into_iter().map(finding));
 }
 
 /// Fills in the parts that are TRLC files. `settings` is the table `[trlc]`, and `reader` is of its file.
-pub(crate) fn read(parts: &mut [(SourceFile, Part)], settings: Option<Node>, reader: &mut Reader) {
+pub(crate) fn read(parts: &mut [(SourceFile, Part)], settings: Option<Node>, reader: &mut Reader) -> Option<Named> {
     let (mut files, mut is_whole) = (Vec::new(), true);
     for ((source, part), index) in parts.iter_mut().zip(0..).filter(|((source, _), _)| is_trlc(&source.path)) {
         let preamble = match source.path.ends_with(MARKDOWN_SUFFIX) {
@@ -98,7 +99,7 @@ pub(crate) fn read(parts: &mut [(SourceFile, Part)], settings: Option<Node>, rea
     // A stage that follows a failed one would mostly find what the first faults cause.
     let is_sound = |files: &[File]| files.iter().all(|file| file.part.findings.is_empty());
     if !is_whole || (files.is_empty() && settings.is_none()) {
-        return;
+        return None;
     }
     let packages = Packages::declare(&mut files);
     let mut types = Types::default();
@@ -110,7 +111,7 @@ pub(crate) fn read(parts: &mut [(SourceFile, Part)], settings: Option<Node>, rea
         }
     }
     if !is_sound(&files) {
-        return;
+        return None;
     }
     let roles = Roles::read(settings, &types, reader);
     files.par_iter_mut().filter(|file| !file.has_types()).for_each(|file| {
@@ -119,5 +120,10 @@ pub(crate) fn read(parts: &mut [(SourceFile, Part)], settings: Option<Node>, rea
         file.report(read.faults);
     });
     references::resolve(&mut files, &types);
-    lower::lower(&mut files, &types, &roles);
+    let is_sound = is_sound(&files) && reader.findings.is_empty();
+    lower::lower(&mut files, &types, &roles, is_sound);
+    Some(Named {
+        levels: roles.levels.all().cloned().collect(),
+        configurations: roles.configurations.all().cloned().collect(),
+    })
 }

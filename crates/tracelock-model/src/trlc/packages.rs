@@ -38,7 +38,7 @@ pub(super) fn simplified(name: &str) -> Text {
     name.chars().filter(|&c| c != '_').map(|c| c.to_ascii_lowercase()).collect()
 }
 
-pub(super) fn clash(name: &str, earlier: &str, offset: u32) -> Box<Fault> {
+pub(super) fn clash(name: &str, earlier: &str, offset: u32) -> Fault {
     let cause = match name == earlier {
         true => format!("`{name}` is declared twice"),
         false => format!("`{name}` differs from `{earlier}` only in capitals or `_`"),
@@ -92,7 +92,7 @@ impl Packages {
         packages
     }
 
-    fn check(&self, Preamble { package, offset, imports, .. }: &Preamble) -> Vec<Box<Fault>> {
+    fn check(&self, Preamble { package, offset, imports, .. }: &Preamble) -> Vec<Fault> {
         let parent = package.rsplit_once('.').map(|(parent, _)| (parent, *offset));
         let named = imports.iter().map(|import| (import.package.as_str(), import.offset)).chain(parent);
         let unknown = named.filter(|(name, _)| !self.0.contains_key(*name)).map(|(name, offset)| {
@@ -111,6 +111,12 @@ impl Packages {
     }
 }
 
+/// A package's `import own.*` does not wait for what lies below it and imports it back.
+fn is_needed(import: &Import, own: &Preamble, other: &Preamble) -> bool {
+    import.covers(&other.package)
+        && !(import.package == own.package && other.imports.iter().any(|it| it.covers(&own.package)))
+}
+
 /// The positions of the `.rsl` files, each after those that it imports.
 pub(super) fn in_import_order(files: &mut [File]) -> Vec<usize> {
     let (mut waiting, mut order): (Vec<_>, Vec<_>) =
@@ -118,7 +124,9 @@ pub(super) fn in_import_order(files: &mut [File]) -> Vec<usize> {
     while !waiting.is_empty() {
         let awaited = |own: usize| {
             let is_awaited = |import: &&Import| {
-                waiting.iter().any(|&other| other != own && import.covers(&files[other].preamble.package))
+                waiting
+                    .iter()
+                    .any(|&other| other != own && is_needed(import, &files[own].preamble, &files[other].preamble))
             };
             files[own].preamble.imports.iter().find(is_awaited)
         };

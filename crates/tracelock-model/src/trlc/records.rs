@@ -23,7 +23,7 @@ pub(super) struct Record {
 #[derive(Default)]
 pub(super) struct Read {
     pub records: Vec<Record>,
-    pub faults: Vec<Box<Fault>>,
+    pub faults: Vec<Fault>,
     pub is_cut_short: bool,
 }
 
@@ -48,7 +48,13 @@ pub(super) fn read(tokens: Tokens, scope: Scope, types: &Types) -> Read {
 impl Parser<'_, '_> {
     fn entries(&mut self) -> Parsed<()> {
         while self.tokens.sort != Sort::End || !self.sections.is_empty() {
-            if self.sections.len() > MAX_SECTION_DEPTH {
+            if let Some(title) = self.sections.last().filter(|_| self.tokens.sort == Sort::End) {
+                return Err(Fault::new(
+                    self.tokens.offset,
+                    format!("the section \"{title}\" is not closed"),
+                    "write `}` where it ends",
+                ));
+            } else if self.sections.len() > MAX_SECTION_DEPTH {
                 return Err(Fault::new(
                     self.tokens.offset,
                     format!("sections are nested more than {MAX_SECTION_DEPTH} deep"),
@@ -92,7 +98,11 @@ impl Parser<'_, '_> {
         let Err(fault) = read else { return Ok(()) };
         // If its `}` is what is missing, the next record goes with it.
         self.read.is_cut_short = true;
-        if self.tokens.leave_block() { Ok(self.read.faults.push(fault)) } else { Err(fault) }
+        if !self.tokens.leave_block() {
+            return Err(fault);
+        }
+        self.read.faults.push(fault);
+        Ok(())
     }
 
     fn fields(&mut self, declared: &Declared, record: &mut Record) -> Parsed<()> {

@@ -51,7 +51,7 @@ pub(super) fn resolve(files: &mut [File], types: &Types) {
 }
 
 impl Index<'_> {
-    fn resolve(&self, from: &str, reference: &mut Reference) -> Option<Box<Fault>> {
+    fn resolve(&self, from: &str, reference: &mut Reference) -> Option<Fault> {
         let Reference { id, offset, wanted, .. } = &*reference;
         let Some(&(_, found)) = self.records.get(&simplified(id)).filter(|(known, _)| known == id) else {
             return (!self.cut_short.contains(id.rsplit_once('.')?.0)).then(|| self.dangling(from, reference));
@@ -72,7 +72,7 @@ impl Index<'_> {
         None
     }
 
-    fn dangling(&self, from: &str, Reference { id, offset, wanted, .. }: &Reference) -> Box<Fault> {
+    fn dangling(&self, from: &str, Reference { id, offset, wanted, .. }: &Reference) -> Fault {
         let ids = self.sorted_ids.get_or_init(|| {
             let mut ids: Vec<_> = self.records.values().map(|(id, _)| id.clone()).collect();
             ids.sort_unstable();

@@ -3,9 +3,9 @@
 use tracelock_core::Text;
 use tracelock_core::source::Located;
 use tracelock_core::suggest::one_of;
-use tracelock_input::tree::Node;
+use tracelock_input::tree::{self, Node};
 
-use super::types::{Member, Type, TypeId, Types};
+use super::types::{Form, Member, Type, TypeId, Types};
 use crate::Reader;
 
 const KEYS: &[&str] =
@@ -33,8 +33,10 @@ pub(super) struct Mapping {
 }
 
 impl Mapping {
+    /// In free text, capitals are not worth a lost demand.
     pub fn of(&self, value: &str) -> Option<&[Located<Text>]> {
-        self.names.iter().find(|(known, _)| known == value).map(|(_, names)| names.as_slice())
+        let loosely = || self.names.iter().find(|(known, _)| known.eq_ignore_ascii_case(value.trim()));
+        self.names.iter().find(|(known, _)| known == value).or_else(loosely).map(|(_, names)| names.as_slice())
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Located<Text>> {
@@ -45,13 +47,14 @@ impl Mapping {
 /// A slip in a name would lower the bar without a word, so each is checked against the types.
 struct Checker<'c, 'a> {
     types: &'c Types,
+    requirements: Vec<TypeId>,
     reader: &'c mut Reader<'a>,
 }
 
 impl Roles {
     pub fn read(table: Option<Node>, types: &Types, reader: &mut Reader) -> Self {
         let mut roles = Self {
-            requirements: SCORE_REQUIREMENTS.iter().filter_map(|name| types.named(name)).collect(),
+            requirements: default_requirements(types),
             component_requirements: types.named(SCORE_COMPONENT).map(|id| vec![id]),
             parents: vec!["derived_from".into()],
             description: "description".into(),
@@ -60,12 +63,20 @@ impl Roles {
             configurations: Mapping::default(),
         };
         let entries = table.and_then(|table| reader.mapping(table, "`trlc`")).unwrap_or_default();
-        let mut checker = Checker { types, reader };
+        let mut checker = Checker { types, reader, requirements: Vec::new() };
+        if let Some(node) = tree::get(&entries, "requirements") {
+            roles.requirements = checker.record_types(node, "requirements", "a record type", |_| true);
+        }
+        checker.requirements = (0..types.all.len()).filter(|&id| types.is_one_of(id, &roles.requirements)).collect();
         for entry in &entries {
             let (key, node) = (entry.key, entry.value);
             match key {
-                "requirements" => roles.requirements = checker.record_types(node, key),
-                "component_requirements" => roles.component_requirements = Some(checker.record_types(node, key)),
+                "requirements" => {}
+                "component_requirements" => {
+                    let fits = |id| types.is_one_of(id, &roles.requirements) && types.all[id].form != Form::Abstract;
+                    roles.component_requirements =
+                        Some(checker.record_types(node, key, "a requirement type that can have records", fits));
+                }
                 "parents" => {
                     roles.parents = node
                         .one_or_many()
@@ -85,6 +96,14 @@ impl Roles {
     }
 }
 
+/// S-CORE's three, and what a project derives from their abstract bases itself.
+fn default_requirements(types: &Types) -> Vec<TypeId> {
+    let is_of_score = |id: TypeId| types.all[id].name.starts_with("ScoreReq.");
+    let is_base = |id: TypeId| is_of_score(id) && types.all[id].form == Form::Abstract;
+    let own = (0..types.all.len()).filter(|&id| !is_of_score(id) && types.all[id].parent.is_some_and(is_base));
+    SCORE_REQUIREMENTS.iter().filter_map(|name| types.named(name)).chain(own).collect()
+}
+
 fn refers(types: &Types, of: &Type) -> bool {
     match of {
         Type::Tuple(id) => types.all[*id].members.iter().any(|member| refers(types, &member.of)),
@@ -97,23 +116,28 @@ fn is_scalar(member: &Member) -> bool {
 }
 
 impl<'c> Checker<'c, '_> {
+    /// Of the requirement types.
     fn members(&self) -> impl Iterator<Item = &'c Member> + Clone + use<'c> {
-        self.types.all.iter().filter(|it| it.is_record()).flat_map(|it| &it.members)
+        let types = self.types;
+        self.requirements.clone().into_iter().flat_map(move |id| &types.all[id].members)
     }
 
-    fn record_types(&mut self, node: Node, key: &str) -> Vec<TypeId> {
-        let names = self.reader.names(node, key);
-        let known = || self.types.all.iter().filter(|it| it.is_record()).map(|it| &it.name);
+    fn record_types(&mut self, node: Node, key: &str, what: &str, fits: impl Fn(TypeId) -> bool) -> Vec<TypeId> {
+        let (names, types) = (self.reader.names(node, key), self.types);
+        let known = || {
+            (0..types.all.len()).filter(|&id| types.all[id].is_record() && fits(id)).map(|id| (id, &types.all[id].name))
+        };
+        if names.is_empty() {
+            self.reader.fail(node.offset(), format!("`{key}` names no type"), "name one, or remove the line");
+        }
         let find = |Located { value, span }: Located<Text>| {
-            let id = self.types.named(&value).filter(|&id| self.types.all[id].is_record());
-            if id.is_none() {
-                self.reader.fail(
-                    span.offset,
-                    format!("no `.rsl` file declares the record type {value}"),
-                    one_of(&value, known()),
-                );
+            let found = known().find(|(_, name)| *name == value);
+            if found.is_none() {
+                let qualified = known().find(|(_, name)| name.rsplit('.').next() == Some(&value));
+                let fix = one_of(qualified.map_or(&value, |(_, name)| name), known().map(|(_, name)| name));
+                self.reader.fail(span.offset, format!("no `.rsl` file declares {value} as {what}"), fix);
             }
-            id
+            found.map(|(id, _)| id)
         };
         names.into_iter().filter_map(find).collect()
     }
@@ -129,7 +153,7 @@ impl<'c> Checker<'c, '_> {
         if !known.contains(name) {
             self.reader.fail(
                 offset,
-                format!("no record type has a field `{name}` that {demand}"),
+                format!("no requirement type has a field `{name}` that {demand}"),
                 one_of(name, &known),
             );
         }
@@ -150,7 +174,8 @@ impl<'c> Checker<'c, '_> {
         else {
             return Mapping::default();
         };
-        let named = || self.types.all.iter().flat_map(|it| &it.members).filter(|member| member.name == field.key);
+        let members = self.members();
+        let named = || members.clone().filter(|member| member.name == field.key);
         if let Some(misfit) = named().find(|member| !fits(member)) {
             self.reader.fail(
                 field.key_offset,

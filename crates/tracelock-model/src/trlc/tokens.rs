@@ -130,7 +130,7 @@ impl<'a> Tokens<'a> {
         false
     }
 
-    pub fn unexpected(&self, wanted: &str) -> Box<Fault> {
+    pub fn unexpected(&self, wanted: &str) -> Fault {
         let found = match self.sort {
             Sort::Broken([cause, fix]) => return Fault::new(self.offset, *cause, *fix),
             Sort::End => "the end of the file".into(),
@@ -146,7 +146,7 @@ fn skip_layout(mut rest: &str) -> &str {
     loop {
         rest = rest.trim_start();
         rest = match rest.as_bytes() {
-            [b'/', b'/', ..] => rest.split_once('\n').map_or("", |(_, after)| after),
+            [b'/', b'/', ..] => rest.split_once(['\n', '\r']).map_or("", |(_, after)| after),
             [b'/', b'*', ..] => match rest[2..].split_once("*/") {
                 Some((_, after)) => after,
                 None => return rest,

@@ -35,7 +35,7 @@ fn read_item(reader: &mut Reader, item: Node) -> Option<ClaimGroup> {
     let level = level.map(|level| Located { value: level.value.to_lowercase(), ..level });
     let whole = || vec![Located { value: Matcher::Whole, span: target.span }];
     let matchers = selectors(reader, &entries, &target.value, target.span.offset).unwrap_or_else(whole);
-    Some(ClaimGroup { target: Some(target), matchers, level, ..ClaimGroup::default() })
+    Some(ClaimGroup { target: Some(target), matchers, level })
 }
 
 /// The selectors of a claim; `None` if it takes the whole target, or is so malformed that it might.

@@ -30,10 +30,8 @@ pub fn scope_line(model: &Model) -> Option<String> {
         model.configuration_name(model.lens.configuration).map(|name| format!("the configuration {name}"));
     let requirements = counted(model.of_kind(Kind::Requirement).count(), "requirement");
     let tests = counted(model.of_kind(Kind::Test).count(), "test case");
-    model
-        .lens
-        .is_set()
-        .then(|| format!("{}: {requirements}, judged by {tests}", listed(plan.iter().chain(&configuration))))
+    let tests = if model.has_tests() { format!(", judged by {tests}") } else { String::new() };
+    model.lens.is_set().then(|| format!("{}: {requirements}{tests}", listed(plan.iter().chain(&configuration))))
 }
 
 /// `5 files: 18 cases in 5 targets`.
@@ -114,7 +112,19 @@ pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock:
         line("lock", &format!("{}: {}", component.source.path, counted(component.locked.len(), "requirement")))?;
     }
     let lock = match assessment.attribution.lock {
-        None if !options.components.is_empty() => return Ok(()),
+        None if !options.components.is_empty() => {
+            match assessment
+                .model
+                .of_kind(Kind::Requirement)
+                .filter(|(id, _)| !assessment.attribution.is_covered(*id))
+                .count()
+            {
+                0 => return Ok(()),
+                count => {
+                    format!("none for {}, so a rewording of those goes unnoticed", counted(count, "other requirement"))
+                }
+            }
+        }
         Some(lock) => {
             let texts = match &lock.content.texts {
                 Some(texts) => counted(texts.len(), "text"),

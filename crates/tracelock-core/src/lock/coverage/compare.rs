@@ -8,11 +8,12 @@ use rayon::prelude::*;
 use super::current::Current;
 use super::{Component, Coverage, Covered, CoveringTest};
 use crate::attribute::Attribution;
-use crate::evidence::CaseId;
+use crate::evidence::{CaseId, Status};
 use crate::lock::{Expected, pair_up_by};
 use crate::model::EntityId;
 use crate::source::Place;
 use crate::specification::{Account, PARTS, Specification, Step};
+use crate::text::nfc;
 use crate::{Text, named_enum};
 
 named_enum! {
@@ -35,8 +36,10 @@ named_enum! {
         Test = "test",
         /// A test's Given/When/Then or specification.
         Account = "specification",
-        /// How a test or a whole run ended.
+        /// How a test ended.
         Result = "result",
+        /// How a whole run ended.
+        Run = "run",
     }
 }
 
@@ -69,18 +72,29 @@ pub struct Comparison<'a> {
     pub(crate) expected: Vec<Expected<'a>>,
     /// The cases that count for a requirement although the lock does not say so.
     pub(crate) unlocked: Vec<(CaseId, EntityId)>,
+    /// The requirements that have several cases under one uid, of which one could vanish unnoticed.
+    pub(crate) with_namesakes: Vec<EntityId>,
 }
 
 struct Comparer<'c, 'a> {
     attribution: &'c Attribution<'a>,
     component: &'a Component,
     by_uid: OnceLock<HashMap<Box<str>, CaseId>>,
+    /// The cases that have not passed and have no tag. A test records its tag as it runs, so one that was skipped,
+    /// disabled or died early has none.
+    silent: HashMap<Box<str>, CaseId>,
 }
 
 impl<'a> Comparison<'a> {
     pub(crate) fn new(attribution: &Attribution<'a>, component: &'a Component) -> Self {
         let (model, evidence) = (attribution.model, attribution.evidence);
-        let comparer = Comparer { attribution, component, by_uid: OnceLock::new() };
+        let silent = evidence.cases().filter(|(id, case)| {
+            case.status() != Status::Passed && case.tags().is_empty() && attribution.decision(*id).is_unowned()
+        });
+        let silent = silent
+            .map(|(id, case)| (component.uid(case), id))
+            .flat_map(|(uid, id)| [(uid.replace("DISABLED_", "").into(), id), (uid, id)]);
+        let comparer = Comparer { attribution, component, by_uid: OnceLock::new(), silent: silent.collect() };
         let own = component.requirements.iter().map(|&id| (model[id].id.as_str(), id));
         let pairs: Vec<_> = pair_up_by(str::cmp, component.locked.iter().map(|it| (it.id.as_str(), it)), own).collect();
         let parts = pairs.into_par_iter().fold(Self::default, |mut part, (name, locked, id)| {
@@ -93,11 +107,12 @@ impl<'a> Comparison<'a> {
             all.updated.append(&mut part.updated);
             all.expected.append(&mut part.expected);
             all.unlocked.append(&mut part.unlocked);
+            all.with_namesakes.append(&mut part.with_namesakes);
         }
         // Nothing says whose tests such a run has lost.
         all.lines.extend(evidence.targets().iter().flat_map(|target| target.taints()).map(|taint| Line {
             sign: Sign::Unfit,
-            topic: Topic::Result,
+            topic: Topic::Run,
             requirement: Text::default(),
             uid: Some(evidence.label(taint).into()),
             case: None,
@@ -134,7 +149,7 @@ impl<'a> Comparer<'_, 'a> {
                     ("version", &locked.version, &mut current.version),
                     ("description", &locked.description, &mut current.description),
                 ] {
-                    match old == new || old.split_whitespace().eq(new.split_whitespace()) {
+                    match old == new || nfc(old).split_whitespace().eq(nfc(new).split_whitespace()) {
                         true => new.clone_from(old),
                         false => out.lines.push(line(Sign::Changed, Topic::Text, &change(field, old, new), in_model())),
                     }
@@ -147,17 +162,14 @@ impl<'a> Comparer<'_, 'a> {
         for (uid, old, new) in
             pair_up_by(str::cmp, old, tests.iter().enumerate().map(|(at, it)| (&*it.test.uid, (at, it))))
         {
-            let case = new.map(|(_, new)| new.cases[0]).or_else(|| self.find(uid));
+            let silent = old.and_then(|_| self.silent.get(uid)).copied();
+            let case = silent.or(new.map(|(_, new)| new.cases[0])).or_else(|| self.find(uid));
             let place = || case.map(|case| evidence.place(evidence[case].worst())).or_else(|| in_lock(old?.offset));
             let mut add = |sign, topic, what: &str| {
                 out.lines.push(Line { uid: Some(uid.into()), case, ..line(sign, topic, what, place()) })
             };
-            let Some((at, Current { test, cases, is_ambiguous })) = new else {
-                // A test records its tag as it runs, so one that was skipped or died early has none.
-                match case
-                    .filter(|&case| evidence[case].tags().is_empty())
-                    .and_then(|case| self.attribution.setback(case))
-                {
+            let Some((at, Current { test, cases, is_ambiguous })) = new.filter(|_| silent.is_none()) else {
+                match silent.and_then(|case| self.attribution.setback(case, id)) {
                     Some(why) => add(Sign::Unfit, Topic::Result, &why),
                     None if case.is_some() => add(Sign::Removed, Topic::Test, "the test no longer traces to it"),
                     None => add(Sign::Removed, Topic::Test, "the test is gone"),
@@ -168,7 +180,8 @@ impl<'a> Comparer<'_, 'a> {
                 out.expected.push(Expected { entity: id, target, path, case, entry: None });
                 continue;
             };
-            let setback = cases.iter().find_map(|&case| self.attribution.setback(case));
+            let setback = cases.iter().find_map(|&case| self.attribution.setback(case, id));
+            out.with_namesakes.extend((cases.len() > 1).then_some(id));
             match old {
                 None if locked.is_some() => add(Sign::Added, Topic::Test, "the test is new"),
                 // One that ended early may not have said all that it does.
@@ -179,7 +192,8 @@ impl<'a> Comparer<'_, 'a> {
                 }
                 _ => {}
             }
-            let ambiguity = is_ambiguous.then(|| "several tests have this uid, and say different things".into());
+            let ambiguity =
+                is_ambiguous.then(|| "several tests have this uid, and say different things; rename one".into());
             match setback {
                 Some(why) => add(Sign::Unfit, Topic::Result, &why),
                 None => ambiguity
@@ -251,7 +265,7 @@ fn specification_changes(old: &Specification, new: &Specification) -> Vec<String
     let count = (before != after).then(|| format!("the steps were {before}, and are {after}"));
     texts
         .into_iter()
-        .filter(|(_, old, new)| old != new)
+        .filter(|(_, old, new)| nfc(old) != nfc(new))
         .map(|(what, old, new)| change(&what, old, new))
         .chain(count)
         .collect()

@@ -44,13 +44,18 @@ impl Attribution<'_> {
         (Covered { id: entity.id.clone(), version, description, ..Covered::default() }, tests)
     }
 
-    /// Why a case covers nothing, if that is so.
-    pub(super) fn setback(&self, id: CaseId) -> Option<String> {
+    /// Why a case does not cover `requirement`, if that is so.
+    pub(super) fn setback(&self, id: CaseId, requirement: EntityId) -> Option<String> {
         let case: &Case = &self.evidence[id];
         let what = match case.status() {
             _ if self.decision(id).quarantine.is_some() => "it is quarantined",
             Status::Passed if case.worst().flaky && self.model.policy.flaky >= Flaky::UnderVerify => {
                 "it passed only after it had failed"
+            }
+            Status::Passed
+                if case.results().iter().any(|it| self.changed_since(it.report, requirement).next().is_some()) =>
+            {
+                "its pass was not stored for the present text"
             }
             Status::Passed => return None,
             Status::Skipped => "it was skipped",

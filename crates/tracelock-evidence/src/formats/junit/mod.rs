@@ -317,6 +317,11 @@ impl Parser<'_, '_> {
                 );
                 Ok(Held { failed_suites: held.failed_suites + failures, suites: 1, ..held })
             }
+            // This is how googletest reports a failure in a suite's set-up or tear-down.
+            None if name.is_empty() && classname.is_empty() && case.status.is_failure() => {
+                self.taint(mark, scope, "<suite>", case.detail.as_ref().map_or("", |detail| &detail.message));
+                Ok(Held { cases: 1, failures, ..Held::default() })
+            }
             None => {
                 if runner == Runner::Jest && case.status == Status::Passed && time.as_deref() == Some("0") {
                     self.timeless.push(mark);

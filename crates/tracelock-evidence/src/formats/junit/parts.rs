@@ -28,7 +28,7 @@ pub fn property(xml: &mut Xml, element: &Element, owner: &mut Observation, wante
 
 pub fn message(xml: &mut Xml, element: &Element) -> Result<String, Fault> {
     match element.attribute("message")?.filter(|message| !message.trim().is_empty()) {
-        Some(message) => xml.skip().map(|()| message.into_owned()),
+        Some(message) => xml.skip().map(|()| with_cause_in_front(&message)),
         None => xml.text(MESSAGE_SIZE),
     }
 }
@@ -50,5 +50,15 @@ pub fn status_named(word: &str) -> Status {
         Status::Error
     } else {
         Status::Skipped
+    }
+}
+
+/// googletest's first line is only the place, and the first line is what gets shown.
+fn with_cause_in_front(message: &str) -> String {
+    let is_place =
+        |line: &str| !line.contains(' ') && line.rsplit_once(':').is_some_and(|(_, it)| it.parse::<u32>().is_ok());
+    match message.split_once('\n').filter(|(first, _)| is_place(first)) {
+        Some((place, rest)) => format!("{place}: {}", rest.split_whitespace().collect::<Vec<_>>().join(" ")),
+        None => message.into(),
     }
 }
