@@ -36,6 +36,7 @@ fn files() -> BTreeMap<String, String> {
         ("plan", schema_for!(views::plans::PlanDetail).to_value()),
         ("safety-case", schema_for!(views::safety_case::SafetyCase).to_value()),
         ("graph", schema_for!(graph::Graph).to_value()),
+        ("extension.v1", tracelock_run::protocol::schema().to_value()),
     ];
     let schemas =
         schemas.into_iter().map(|(name, schema)| (format!("schema/{name}.schema.json"), format!("{schema:#}\n")));

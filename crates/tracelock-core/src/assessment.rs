@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use crate::Lane;
 use crate::attribute::Attribution;
+use crate::documents::Tracing;
 use crate::evidence::{Evidence, Stamp, Target};
 use crate::findings::{self, Finding};
 use crate::lock::coverage::{Component, Topic};
@@ -25,6 +26,8 @@ pub struct Options {
     /// The parts of the project that have a coverage lock.
     pub components: Vec<Component>,
     pub specifications: Specifications,
+    /// Empty unless the documents were read.
+    pub tracing: Tracing,
 }
 
 #[derive(Debug)]

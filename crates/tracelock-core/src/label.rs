@@ -6,9 +6,12 @@ use crate::text::{Text, nfc};
 
 pub const SUITE: &str = "suite:";
 pub const RECORD: &str = "record:";
+/// The tests that `spec` has a runner run.
+pub const RUN: &str = "run:";
+const PSEUDO: [&str; 3] = [SUITE, RECORD, RUN];
 
 pub fn is_pseudo(label: &str) -> bool {
-    label.starts_with(SUITE) || label.starts_with(RECORD)
+    PSEUDO.iter().any(|prefix| label.starts_with(prefix))
 }
 
 /// A pseudo-target for any `name` that a runner may write.
@@ -23,7 +26,7 @@ pub fn pseudo(prefix: &str, name: &str) -> Text {
 /// The one spelling of `label` that claims, locks, lanes and evidence are compared in, or why it is no label.
 pub fn canonical(label: &str, main_repo: &str) -> Result<Text, &'static str> {
     let label = label.trim();
-    if let Some(name) = label.strip_prefix(SUITE).or_else(|| label.strip_prefix(RECORD)) {
+    if let Some(name) = PSEUDO.iter().find_map(|prefix| label.strip_prefix(prefix)) {
         return match name {
             "" => Err("the name after the colon is missing"),
             _ if name.contains(['#', '\n', '\r']) => Err("it holds `#` or a line break"),
@@ -35,7 +38,10 @@ pub fn canonical(label: &str, main_repo: &str) -> Result<Text, &'static str> {
     }
     let (repository, local) = match label.strip_prefix("@@").or_else(|| label.strip_prefix('@')) {
         Some(rest) => rest.split_once("//").map_or((rest, None), |(repository, local)| (repository, Some(local))),
-        None => ("", Some(label.strip_prefix("//").ok_or("it does not start with `//`, `@`, `suite:` or `record:`")?)),
+        None => (
+            "",
+            Some(label.strip_prefix("//").ok_or("it does not start with `//`, `@`, `suite:`, `record:` or `run:`")?),
+        ),
     };
     if !repository.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.~+-".contains(&byte)) {
         return Err("its repository name holds a character outside A-Z a-z 0-9 _ . ~ + -");

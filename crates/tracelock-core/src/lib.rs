@@ -5,6 +5,8 @@
 
 mod assessment;
 pub mod attribute;
+pub mod documents;
+pub mod ears;
 pub mod evidence;
 pub mod findings;
 pub mod gaps;
@@ -21,6 +23,7 @@ mod named;
 pub mod order;
 pub mod policy;
 pub mod selector;
+pub mod setup;
 pub mod source;
 pub mod specification;
 pub mod suggest;

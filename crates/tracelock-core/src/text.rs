@@ -22,6 +22,19 @@ pub fn first_line(text: &str, limit: usize) -> &str {
     line.char_indices().nth(limit).map_or(line, |(end, _)| &line[..end])
 }
 
+/// The first words of a text, to serve as its title. They do not depend on where its lines break.
+pub fn shortened(text: &str) -> Text {
+    const LENGTH: usize = 100;
+    let mut title = Text::default();
+    for word in text.split_whitespace() {
+        if title.len() + word.len() > LENGTH {
+            return if title.is_empty() { first_line(word, LENGTH).into() } else { title + " …" };
+        }
+        title.extend([if title.is_empty() { "" } else { " " }, word]);
+    }
+    title
+}
+
 /// `A, B, C and 4 more`: a list short enough for a message.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 12;

@@ -16,7 +16,7 @@ use crate::json;
 pub struct Document<'s>(&'s SourceFile);
 
 /// Calls `each` with the root of every document in the file.
-pub fn read(input: Input, mut each: impl FnMut(Document, Node) -> Result<(), ReadError>) -> Result<(), ReadError> {
+pub fn read(input: Input, each: impl FnMut(Document, Node) -> Result<(), ReadError>) -> Result<(), ReadError> {
     let name = input.file.shown.to_ascii_lowercase();
     let is_json = !name.ends_with(".yaml") && !name.ends_with(".yml") && name.contains(".json");
     let size = input.bytes.get_ref().metadata()?.len();
@@ -25,7 +25,14 @@ pub fn read(input: Input, mut each: impl FnMut(Document, Node) -> Result<(), Rea
     if stream.take(text::MAX_SIZE + 1).read_to_end(&mut bytes)? as u64 > text::MAX_SIZE {
         return Err(ReadError::new("the file is larger than 1 GiB; split it"));
     }
-    let source = text::from_bytes(bytes, &input.file.shown)?;
+    read_text(text::from_bytes(bytes, &input.file.shown)?, is_json, each)
+}
+
+pub fn read_text(
+    source: SourceFile,
+    is_json: bool,
+    mut each: impl FnMut(Document, Node) -> Result<(), ReadError>,
+) -> Result<(), ReadError> {
     let (tree, problems) = match is_json {
         true => Tree::from_json_outline(&source.text).map_err(|error| json::explain(&error, "JSON"))?,
         false => Tree::from_yaml(&source.text),

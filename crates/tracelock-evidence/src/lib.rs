@@ -95,6 +95,20 @@ pub fn read(file: &Found, reading: Reading) -> Outcome {
     }
 }
 
+/// As [`read`], for a file that an extension has turned into `records`, or has failed on.
+pub fn read_converted(file: &Found, reading: Reading, records: Result<String, String>) -> Outcome {
+    let location = Location::of(file);
+    let mut out = Collector::new(file, &location, reading);
+    let modified = file.path.metadata().and_then(|metadata| metadata.modified());
+    modified.ok().and_then(|time| time.try_into().ok()).into_iter().for_each(|time| out.written_at(time));
+    out.read_as(formats::records::Records.name());
+    let read = records.map_err(ReadError::new).and_then(|records| formats::records::read_converted(records, &mut out));
+    Outcome::Read(Box::new(match read.and_then(|()| out.check_dates()) {
+        Ok(()) => out.finish(),
+        Err(error) => out.unreadable(&error),
+    }))
+}
+
 /// `None` if the file was read.
 fn read_into(
     out: &mut Collector,

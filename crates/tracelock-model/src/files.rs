@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use tracelock_core::findings::Finding;
 use tracelock_input::files::{self, FindError, Found, Origin, Workspace};
 
+use crate::definitions::{self, Listing};
 use crate::markdown::{self, root::Root};
 use crate::trlc;
 
@@ -13,6 +14,8 @@ pub struct ModelFile {
     pub found: Found,
     /// Its position in [`ModelFiles::roots`].
     pub root: usize,
+    /// Set for a `requirements.yaml` and the files that it lists.
+    pub listing: Option<Listing>,
 }
 
 /// The files that may be part of a model. Whether a Markdown file is, shows only once all of its root are read.
@@ -27,7 +30,15 @@ pub struct ModelFiles {
     pub(crate) findings: Vec<Finding>,
 }
 
+/// The usual name of the file that lists definition files.
+pub const CONFIGURATION: &str = "requirements.yaml";
+
 impl ModelFile {
+    /// Whether it may be an element of a Markdown model.
+    pub(crate) fn is_element(&self) -> bool {
+        self.listing.is_none() && markdown::is_markdown(&self.found.shown)
+    }
+
     pub(crate) fn path_in_root(&self) -> &str {
         let shown = self.found.shown.as_str();
         shown.rmatch_indices('/').nth(self.found.depth.max(1) - 1).map_or(shown, |(at, _)| &shown[at + 1..])
@@ -39,7 +50,8 @@ impl ModelFiles {
         let mut all = Self::default();
         for (index, path) in paths.iter().enumerate() {
             let root = Root::open(directory_of(path), workspace, &mut all.findings);
-            let found = workspace.find(path, false)?.into_iter().map(|found| ModelFile { found, root: index });
+            let found =
+                workspace.find(path, false)?.into_iter().map(|found| ModelFile { found, root: index, listing: None });
             all.files.extend(found.filter(|file| {
                 file.found.origin == Origin::Named
                     || (has_model_name(&file.found.shown)
@@ -49,22 +61,41 @@ impl ModelFiles {
             }));
             all.roots.push(root);
         }
+        all.add_definitions(workspace);
         files::sort_and_dedup(
             &mut all.files,
             |file| &file.found,
             |kept, again| {
+                kept.listing = kept.listing.take().or(again.listing);
                 all.repeated.extend(Some(again.root).filter(|root| *root != kept.root && !all.repeated.contains(root)));
             },
         );
         all.files.sort_by_cached_key(load_order);
         Ok(all)
     }
+
+    fn add_definitions(&mut self, workspace: &Workspace) {
+        let may_configure = |Found { origin, shown, .. }: &Found| {
+            *origin == Origin::Named || shown.rsplit('/').next() == Some(CONFIGURATION)
+        };
+        let mut listed = Vec::new();
+        for file in
+            self.files.iter_mut().filter(|it| may_configure(&it.found) && definitions::is_configuration(&it.found.path))
+        {
+            let directory = file.found.path.with_file_name("");
+            let listing = |is_configuration| Some(Listing { is_configuration, directory: directory.clone() });
+            let found = definitions::configuration::listed(&file.found, &directory, workspace, &mut self.findings);
+            listed.extend(found.into_iter().map(|found| ModelFile { found, root: file.root, listing: listing(false) }));
+            file.listing = listing(true);
+        }
+        self.files.append(&mut listed);
+    }
 }
 
 /// Markdown elements go by depth, and a directory's `_index.md` before the rest of it. Other files keep their order.
 fn load_order(file: &ModelFile) -> Option<(usize, String, bool)> {
     let (directory, name) = file.found.shown.rsplit_once('/').unwrap_or(("", &file.found.shown));
-    markdown::is_markdown(name)
+    file.is_element()
         .then(|| (file.found.shown.matches('/').count(), directory.replace('/', "\0"), name != "_index.md"))
 }
 

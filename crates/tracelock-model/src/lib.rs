@@ -1,6 +1,7 @@
 //! Reads models and locks into core types. A reader reports every problem that it sees, and goes on.
 
 pub mod coverage_lock;
+pub mod definitions;
 mod files;
 pub mod lock;
 pub mod markdown;
@@ -9,12 +10,16 @@ pub mod specification;
 mod trlc;
 pub mod yaml;
 
-pub use files::{ModelFile, ModelFiles, directory_of};
+use std::path::PathBuf;
+
+pub use files::{CONFIGURATION, ModelFile, ModelFiles, directory_of};
 use rayon::prelude::*;
 pub use reader::Reader;
 use tracelock_core::Text;
+use tracelock_core::documents::Source;
 use tracelock_core::findings::{Finding, shape};
 use tracelock_core::model::{Draft, Entity, Model};
+use tracelock_core::setup::Setup;
 use tracelock_core::source::{Located, SourceFile};
 use tracelock_input::files::Origin;
 use tracelock_input::text;
@@ -24,7 +29,7 @@ use tracelock_input::tree::Tree;
 #[derive(Default)]
 pub(crate) struct Part {
     pub is_model: bool,
-    /// A YAML or JSON file that has no section of a model. Beside Markdown or TRLC, such a file is something else.
+    /// A YAML or JSON file that has no section of a model. Beside another format, such a file is something else.
     pub is_doubtful: bool,
     pub entities: Vec<Entity>,
     pub project: Vec<(String, serde_json::Value)>,
@@ -34,6 +39,10 @@ pub(crate) struct Part {
     pub name: Text,
     /// What a package asks of the elements in it that have no condition of their own.
     pub package_condition: Vec<Located<Text>>,
+    pub sources: Vec<Source>,
+    pub setup: Option<Box<Setup>>,
+    /// Where it says that another file defines an id.
+    pub file_links: Vec<(u32, PathBuf, Text)>,
 }
 
 /// A file outside the model that has a say in it.
@@ -42,6 +51,7 @@ pub struct Settings {
     pub source: SourceFile,
     pub config: Option<Tree<'static>>,
     pub trlc: Option<Tree<'static>>,
+    pub setup: Setup,
 }
 
 pub struct Read {
@@ -61,7 +71,9 @@ pub fn read(files: &ModelFiles, settings: Settings) -> Read {
     let named = trlc::read(&mut parts, settings.trlc.iter().flat_map(Tree::documents).next(), &mut reader);
     let is_empty: Vec<_> = (0..files.roots.len()).map(|root| settle_root(root, &files.files, &mut parts)).collect();
 
-    let mut draft = Draft::default();
+    definitions::check_links(&files.files, &mut parts);
+
+    let mut draft = Draft { setup: settings.setup, ..Draft::default() };
     let (mut findings, mut configs) = ([files.findings.clone(), reader.findings].concat(), Vec::new());
     draft.entities.reserve(parts.iter().map(|(_, part)| part.entities.len()).sum());
     for (source, part) in parts {
@@ -71,6 +83,8 @@ pub fn read(files: &ModelFiles, settings: Settings) -> Read {
         draft.entities.extend(part.entities);
         draft.project.extend(part.project);
         findings.extend(part.findings);
+        draft.setup.sources.extend(part.sources);
+        part.setup.into_iter().for_each(|setup| definitions::setup::merge(&mut draft.setup, *setup, &mut findings));
     }
     for (file, config) in configs.split_off(configs.len().min(1)) {
         let message = format!("`config` is already set in {}", draft.sources[configs[0].0 as usize].path);
@@ -91,13 +105,18 @@ pub fn read(files: &ModelFiles, settings: Settings) -> Read {
 }
 
 fn read_file(file: &ModelFile, index: u32, files: &ModelFiles) -> (SourceFile, Part) {
-    let is_markdown = markdown::is_markdown(&file.found.shown);
+    let is_markdown = file.is_element();
     match text::read(&file.found.path, &file.found.shown) {
         // It can be read only together with the others.
         Ok(source) if trlc::is_trlc(&source.path) => (source, Part { is_model: true, ..Part::default() }),
         Ok(source) => {
-            let context = markdown::Context { path: file.path_in_root(), ids: &files.roots[file.root].ids };
-            let part = if is_markdown { markdown::read(&source, index, context) } else { yaml::read(&source, index) };
+            let (path, context) =
+                (&file.found.path, markdown::Context { path: file.path_in_root(), ids: &files.roots[file.root].ids });
+            let part = match &file.listing {
+                Some(listing) => definitions::read(&source, index, path, listing),
+                None if is_markdown => markdown::read(&source, index, context),
+                None => yaml::read(&source, index, path.parent().unwrap_or(path)),
+            };
             (source.without_text(), part)
         }
         Err(error) => {
@@ -114,10 +133,10 @@ fn read_file(file: &ModelFile, index: u32, files: &ModelFiles) -> (SourceFile, P
 /// Drops the files of a root that turn out to be no part of the model, and says whether that leaves none.
 fn settle_root(root: usize, files: &[ModelFile], parts: &mut [(SourceFile, Part)]) -> bool {
     let own = files.iter().zip(parts).filter(|(file, _)| file.root == root);
-    let (mut elements, mut native): (Vec<_>, Vec<_>) =
-        own.partition(|(file, _)| markdown::is_markdown(&file.found.shown));
+    let (mut elements, mut native): (Vec<_>, Vec<_>) = own.partition(|(file, _)| file.is_element());
+    let has_definitions = files.iter().any(|file| file.listing.is_some());
     let has_elements = elements.iter().any(|(file, (_, part))| part.is_model || file.found.origin == Origin::Named);
-    if has_elements || native.iter().any(|(file, _)| trlc::is_trlc(&file.found.shown)) {
+    if has_elements || has_definitions || native.iter().any(|(file, _)| trlc::is_trlc(&file.found.shown)) {
         let foreign =
             native.iter_mut().filter(|(file, (_, part))| part.is_doubtful && file.found.origin != Origin::Named);
         foreign.for_each(|(_, (_, part))| *part = Part::default());
@@ -128,5 +147,5 @@ fn settle_root(root: usize, files: &[ModelFile], parts: &mut [(SourceFile, Part)
         return false;
     }
     elements.into_iter().for_each(|(_, (_, part))| *part = Part::default());
-    native.is_empty()
+    native.is_empty() && !has_definitions
 }

@@ -3,7 +3,7 @@
 use tracelock_core::Text;
 use tracelock_core::findings::{Finding, Rule, shape};
 use tracelock_core::selector::Matcher;
-use tracelock_core::source::{Located, SourceFile, Span};
+use tracelock_core::source::{Located, Place, SourceFile, Span};
 use tracelock_core::suggest::one_of;
 use tracelock_core::text::nfc;
 use tracelock_input::tree::{Entries, Entry, Node, Problem};
@@ -74,6 +74,52 @@ impl<'a> Reader<'a> {
             self.wrong_form(node, what, "a mapping", "write `key: value` pairs here");
         }
         entries
+    }
+
+    /// A mapping, less the keys that are not `allowed`.
+    pub(crate) fn closed<'n>(&mut self, node: Node<'n>, what: &str, allowed: &[&str]) -> Entries<'n> {
+        let mut entries = self.mapping(node, what).unwrap_or_default();
+        entries
+            .iter()
+            .filter(|entry| !allowed.contains(&entry.key))
+            .for_each(|entry| self.unknown_key(entry, what, allowed));
+        entries.retain(|entry| allowed.contains(&entry.key));
+        entries
+    }
+
+    /// Text that is not blank, if the key is there.
+    pub(crate) fn optional(&mut self, entries: &[Entry], key: &str) -> Option<Located<Text>> {
+        let node = entries.iter().find(|entry| entry.key == key)?.value;
+        self.not_blank(node, key)
+    }
+
+    fn not_blank(&mut self, node: Node, key: &str) -> Option<Located<Text>> {
+        if node.is_null() || node.text().is_some_and(|text| text.trim().is_empty()) {
+            self.fail(node.offset(), format!("`{key}` is blank"), "fill it in, or remove it");
+        }
+        self.located(node, key)
+    }
+
+    /// Empty if the mapping `within` lacks it.
+    pub(crate) fn required(&mut self, within: Node, entries: &[Entry], key: &str) -> Located<Text> {
+        if entries.iter().all(|entry| entry.key != key) && (within.is_null() || within.entries().is_some()) {
+            self.fail(within.offset(), format!("`{key}` is missing"), "add it");
+        }
+        self.optional(entries, key).unwrap_or(Located { value: Text::default(), span: self.span(within) })
+    }
+
+    /// A list of texts, of which none may be repeated.
+    pub(crate) fn distinct(&mut self, node: Node, key: &str) -> Vec<Located<Text>> {
+        let mut texts: Vec<_> = self.list(node, key).filter_map(|item| self.not_blank(item, key)).collect();
+        let mut seen = foldhash::HashSet::default();
+        for repeat in texts.extract_if(.., |text| !seen.insert(text.value.clone())) {
+            self.fail(repeat.span.offset, format!("`{key}` has `{}` twice", repeat.value), "keep one");
+        }
+        texts
+    }
+
+    pub(crate) fn place(&self, offset: u32) -> Place {
+        self.source.place(offset)
     }
 
     /// Null counts as an empty list.

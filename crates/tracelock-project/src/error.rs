@@ -1,6 +1,6 @@
 use std::io;
 
-use tracelock_core::findings::Finding;
+use tracelock_core::findings::{Finding, Severity};
 use tracelock_core::source::Place;
 use tracelock_input::files::FindError;
 use tracelock_input::text::TextError;
@@ -45,4 +45,9 @@ impl From<tracelock_core::lock::EditError> for Error {
     fn from(error: tracelock_core::lock::EditError) -> Self {
         Self::Usage(error.0)
     }
+}
+
+/// For a command that these findings fail, though they are only warnings to others.
+pub fn as_errors(findings: &[Finding]) -> Vec<Finding> {
+    findings.iter().map(|finding| Finding { severity: Severity::Error, ..finding.clone() }).collect()
 }

@@ -13,7 +13,8 @@ use tracelock_core::model::{Kind, Model};
 use tracelock_evidence::{BuildEvents, FeedDefaults, Given, Outcome, Properties, Reading};
 use tracelock_input::files::{self, FindError, Found, Origin};
 
-use crate::{Error, Project, Request, feeds};
+use crate::{Error, Project, Request, feeds, ingestors};
+use tracelock_core::setup::Extension;
 
 const DEFAULT_PATH: &str = "bazel-testlogs";
 
@@ -110,9 +111,9 @@ impl Project {
         let mut candidates = self.candidates(&sources, is_default)?;
         candidates
             .retain(|candidate| reads_feeds || candidate.sources.iter().any(|&source| sources[source].feed.is_none()));
-        let mut read = Reports::default();
+        let (mut read, ingestors) = (Reports::default(), self.ingestors(request)?);
         let (outcomes, stored) = rayon::join(
-            || self.read_all(&candidates, &sources, request, overrides),
+            || self.read_all(&candidates, &sources, request, overrides, &ingestors),
             || if reads_feeds { self.store(request).read() } else { Ok(Vec::new()) },
         );
         let mut results = Vec::new();
@@ -221,6 +222,7 @@ impl Project {
         sources: &[Source],
         request: &Request,
         overrides: Overrides,
+        ingestors: &[&Extension],
     ) -> Vec<Outcome> {
         self.progress.total.fetch_add(candidates.len(), Relaxed);
         let workspace = files::slashed(&self.workspace.root);
@@ -238,7 +240,7 @@ impl Project {
                 given: overrides.given,
                 properties,
             };
-            let outcome = tracelock_evidence::read(file, reading);
+            let outcome = ingestors::read(ingestors, file, reading);
             self.progress.done.fetch_add(1, Relaxed);
             outcome
         };

@@ -4,16 +4,21 @@
 
 pub mod coverage;
 mod coverage_file;
+pub mod documents;
 mod error;
 mod evidence;
+pub mod extensions;
 mod feeds;
+mod ingestors;
 mod label_list;
 mod load;
 mod lock_file;
+mod names;
 pub mod output;
 pub mod relock;
 pub mod settings;
 mod sources;
+pub mod spec;
 mod specifications;
 pub mod starter;
 pub mod store;
@@ -23,9 +28,10 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 
 pub use coverage_file::{CoverageChoice, CoverageFile};
-pub use error::Error;
+pub use error::{Error, as_errors};
 pub use load::{Loaded, LockChoice, Need, Request};
 pub use lock_file::{LockFile, LockState};
+use names::{file_name_for, slug};
 use settings::Settings;
 use tracelock_input::files::Workspace;
 pub use tracelock_input::text::{TextError, read as read_text};

@@ -1,6 +1,6 @@
 //! Reads the model, the lock and the evidence side by side.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tracelock_core::evidence::{Evidence, Stamp};
 use tracelock_core::findings::{self, Finding, no_evidence};
@@ -9,12 +9,13 @@ use tracelock_core::model::{Field, Kind, Model};
 use tracelock_core::{Assessment, Lane, Options, Text, suggest};
 use tracelock_evidence::formats::Format;
 use tracelock_input::files::slashed;
-use tracelock_model::{ModelFiles, Read};
+use tracelock_model::{CONFIGURATION, ModelFiles, Read, definitions};
 
+use crate::documents::{self, Access};
 use crate::evidence::Reports;
 use crate::{CoverageChoice, CoverageFile, Error, LockFile, LockState, Project, settings};
 
-const DEFAULT_MODEL: &str = "requirements";
+pub(crate) const DEFAULT_MODEL: &str = "requirements";
 const DEFAULT_LOCK_NAME: &str = "verification.rrlock";
 
 /// What the user asked for. What is left empty comes from `tracelock.toml`, or else is the default.
@@ -40,6 +41,10 @@ pub struct Request {
     pub coverage: Option<CoverageChoice>,
     /// Nothing will show Given/When/Then, so only a coverage lock is a reason to read it.
     pub verdicts_only: bool,
+    /// How the documents that the model quotes are to be read, if at all.
+    pub documents: Option<Access>,
+    /// The registered readers to offer the result files to first.
+    pub ingestors: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -129,7 +134,10 @@ impl Project {
         let lane_targets = request.lane_targets.as_ref().map(|path| self.labels(path, &model.policy.main_repo));
         let components = locks?.into_iter().map(|opened| self.component(opened, &model, &files));
         let (components, coverage_files) = components.collect::<Result<_, _>>()?;
+        let access = request.documents.filter(|_| !found.iter().any(Finding::is_error));
+        let tracing = access.map(|access| documents::trace(&model, self.open_documents(request, &model, access)));
         let options = Options {
+            tracing: tracing.unwrap_or_default(),
             components,
             specifications: specifications?,
             current_build: request.current_build.clone(),
@@ -196,7 +204,13 @@ impl Project {
     /// Never none.
     pub(crate) fn model_paths(&self, request: &Request) -> Vec<PathBuf> {
         let named = [&request.model, &self.settings.model].into_iter().find(|paths| !paths.is_empty());
-        named.cloned().unwrap_or_else(|| vec![DEFAULT_MODEL.into()])
+        let by_default = || match definitions::is_configuration(Path::new(CONFIGURATION)) {
+            true => {
+                [CONFIGURATION, DEFAULT_MODEL].map(PathBuf::from).into_iter().filter(|path| path.exists()).collect()
+            }
+            false => vec![DEFAULT_MODEL.into()],
+        };
+        named.cloned().unwrap_or_else(by_default)
     }
 }
 
@@ -204,13 +218,15 @@ impl Project {
 fn check(model: &Model, request: &Request) -> Vec<Finding> {
     let mut found = findings::check_model(model);
     found.extend(findings::advise(model, request.strict));
+    found.extend(crate::extensions::unknown_names(model));
     found
 }
 
 /// Beside the first model file or, since Markdown elements lie in many directories, at the root.
 fn proposed_lock(files: &ModelFiles, model: &Model) -> PathBuf {
     let is_markdown = model.entities().any(|(_, entity)| entity.field(Field::QualifiedName).is_some());
-    let first = files.files.iter().find(|file| !is_markdown && !file.found.shown.ends_with(".md"));
+    let first =
+        files.files.iter().find(|file| !is_markdown && !file.found.shown.ends_with(".md") && file.listing.is_none());
     first.map_or_else(
         || files.roots[0].directory.join(DEFAULT_LOCK_NAME),
         |file| file.found.path.with_file_name(DEFAULT_LOCK_NAME),

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use tracelock_core::Text;
+use tracelock_core::setup::Setup;
 use tracelock_core::source::SourceFile;
 use tracelock_input::text;
 use tracelock_input::tree::{Node, Tree};
 use tracelock_model::Reader;
+use tracelock_model::definitions::setup;
 
 use crate::feeds::{self, FeedSettings};
 use crate::{CoverageChoice, Error};
@@ -27,6 +29,7 @@ pub(crate) struct Settings {
     /// The label and the file of each formal test specification.
     pub specifications: Vec<(String, PathBuf)>,
     pub coverage_locks: Vec<CoverageChoice>,
+    pub setup: Setup,
     source: SourceFile,
     trlc: Option<Tree<'static>>,
     config: Option<Tree<'static>>,
@@ -42,7 +45,9 @@ impl Settings {
         let source = text::read(Path::new(FILE), FILE)?;
         let mut reader = Reader::new(&source, 0);
         let tree = Tree::from_toml(&source.text).map_err(|problem| reader.report([problem])).unwrap_or_default();
-        for entry in tree.documents().filter_map(Node::entries).flatten() {
+        let entries = tree.documents().find_map(Node::entries).unwrap_or_default();
+        settings.setup = setup::read(&mut reader, &entries, Path::new(""));
+        for entry in entries {
             match entry.key {
                 "model" => settings.model = paths(&mut reader, entry.value, entry.key),
                 "evidence" => {
@@ -70,7 +75,8 @@ impl Settings {
                     settings.coverage_locks =
                         entry.value.one_or_many().map(|it| CoverageChoice::read(&mut reader, it)).collect()
                 }
-                _ => reader.unknown_key(&entry, FILE, KEYS),
+                key if setup::KEYS.contains(&key) => {}
+                _ => reader.unknown_key(&entry, FILE, &[KEYS, setup::KEYS].concat()),
             }
         }
         match reader.findings {
@@ -84,7 +90,12 @@ impl Settings {
     /// The tables that the model takes over, and the file that they are in.
     pub fn of_model(&self) -> tracelock_model::Settings {
         let [config, trlc] = [&self.config, &self.trlc].map(|tree| Some(tree.as_ref()?.documents().next()?.detach()));
-        tracelock_model::Settings { source: SourceFile::new(FILE, self.source.text.clone()), config, trlc }
+        tracelock_model::Settings {
+            source: SourceFile::new(FILE, self.source.text.clone()),
+            config,
+            trlc,
+            setup: self.setup.clone(),
+        }
     }
 }
 

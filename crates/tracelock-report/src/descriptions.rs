@@ -12,6 +12,9 @@ use crate::json::wire::Str;
 
 /// Given, When, Then and the label of a specification.
 pub(crate) fn of(case: &Case) -> [Option<Str<'static>>; 4] {
+    if case.stated().is_none() && !case.path.contains("Given") {
+        return Default::default();
+    }
     let some = |text: Text| (!text.is_empty()).then(|| text.into_string().into());
     match case.account(&Specifications::default()) {
         Account::Behaviour([given, when, then]) => [some(given), some(when), some(then), None],

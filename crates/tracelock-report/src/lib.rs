@@ -6,6 +6,7 @@ pub mod cases;
 pub mod check;
 pub mod coverage;
 mod descriptions;
+pub mod documents;
 pub mod entities;
 pub mod findings;
 pub mod gate;

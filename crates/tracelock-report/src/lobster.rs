@@ -86,7 +86,7 @@ fn other_shortfalls(assessment: &Assessment) -> Vec<Explanation> {
     use ShortfallKind::*;
     let gate = Gate::new(assessment, &[], false);
     let is_other = |it: &&Shortfall| match it.kind {
-        NothingInScope | EmptyLane | Supply | Unreadable | Plan | UncontrolledRisk | StaleLink | Finding
+        NothingInScope | EmptyLane | Supply | Unreadable | Plan | UncontrolledRisk | Source | StaleLink | Finding
         | LockDrift => true,
         Failed => assessment.evidence.targets().iter().any(Target::is_tainted),
         _ => false,

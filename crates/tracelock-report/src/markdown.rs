@@ -11,10 +11,10 @@ use tracelock_core::model::{EntityId, Field, Kind, Model, Relation};
 use tracelock_core::text::{first_line, listed};
 use tracelock_core::views::plan::PlanStanding;
 
-use crate::descriptions;
 use crate::json::testing;
 use crate::terminal::{evidence_line, model_line, safe, scope_line, summary_line};
 use crate::views::plans;
+use crate::{descriptions, documents};
 
 /// `text` as it would be read: on one line, with nothing that Markdown, HTML or a table would act on.
 pub(crate) fn escape(text: &str) -> Cow<'_, str> {
@@ -157,6 +157,11 @@ pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: 
     let rows = assessment.modules().into_iter().map(|(module, verdict)| [module, verdict.name()].map(Cow::from));
     table(out, "Modules", ["Module", "Verdict"], rows)?;
     write_testing(out, assessment)?;
+    if !attribution.options.tracing.scopes.is_empty() {
+        writeln!(out, "\n## Sources\n")?;
+        documents::write_summaries(out, documents::summaries(assessment))?;
+        documents::write_uncovered(out, assessment)?;
+    }
     let rows = model.shown().flat_map(|(id, _)| {
         assessment.members(id).into_iter().map(move |member| {
             [

@@ -44,6 +44,9 @@ pub struct EvidenceArgs {
     #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
     evidence_format: Vec<&'static dyn Format>,
 
+    #[command(flatten)]
+    ingestors: IngestorArgs,
+
     /// Bazel's --build_event_json_file, which tells what failed and what is left over; may be repeated
     #[arg(long, value_name = "FILE")]
     build_events: Vec<PathBuf>,
@@ -61,7 +64,22 @@ impl Flags for EvidenceArgs {
     fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
         request.evidence.extend_from_slice(&self.evidence);
         request.formats.extend_from_slice(&self.evidence_format);
+        self.ingestors.add_to(request)?;
         (request.build_events, request.as_of) = (self.build_events.clone(), self.as_of);
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct IngestorArgs {
+    /// Offer each file first to this reader from `[extensions.ingestors]`; may be repeated
+    #[arg(long, value_name = "NAME")]
+    ingestor: Vec<String>,
+}
+
+impl Flags for IngestorArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        request.ingestors.extend_from_slice(&self.ingestor);
         Ok(())
     }
 }
@@ -206,6 +224,16 @@ impl Flags for AssessArgs {
         (request.configuration, request.plan) = (self.config.clone(), self.plan.clone());
         (request.lane, request.lane_targets) =
             (self.lane.clone().filter(|name| !name.is_empty()), self.lane_targets.clone());
+        Ok(())
+    }
+}
+
+/// For the commands that include quoted documents, but neither fetch one nor start a program.
+pub struct WithDocuments;
+
+impl Flags for WithDocuments {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        request.documents = Some(tracelock_project::documents::Access::Offline);
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ mod formats;
 mod markdown;
 mod measure;
 mod projects;
+mod sources;
 mod trlc;
 
 use std::path::{Path, PathBuf};
@@ -42,6 +43,7 @@ enum Part {
     Projects,
     Markdown,
     Trlc,
+    Sources,
     Formats,
 }
 
@@ -71,6 +73,7 @@ impl Bench {
             (Part::Projects, Session::projects as fn(&_) -> _),
             (Part::Markdown, Session::markdown),
             (Part::Trlc, Session::trlc),
+            (Part::Sources, Session::sources),
             (Part::Formats, Session::formats),
         ];
         for (_, run) in parts.into_iter().filter(|(part, _)| session.bench.only.is_none_or(|only| only == *part)) {

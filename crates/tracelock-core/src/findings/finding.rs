@@ -22,6 +22,7 @@ named_enum! {
         Lock = "lock",
         Evidence = "evidence",
 Results = "results",
+        Sources = "sources",
     }
 }
 

@@ -19,6 +19,7 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
         if !entity.has_link(Relation::Satisfies)
             && !entity.has_link(Relation::Refines)
             && model.implements(id).is_empty()
+            && entity.quotes().is_empty()
         {
             let message = format!("{} traces to no need, requirement or mitigation", entity.id);
             found.push(

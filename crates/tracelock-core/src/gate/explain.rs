@@ -130,7 +130,7 @@ impl Gate<'_> {
             ),
             ShortfallKind::Unpinned => Explanation::new(
                 "a case could vanish from this set unnoticed",
-                match model[id].follows_conventions {
+                match model[id].field(Field::Type).is_none() {
                     true => format!("{}; or pass --no-lock", assessment.attribution.options.lock_command.first_lock()),
                     false => format!(
                         "name a `[[coverage_lock]]` in tracelock.toml; or {}; or pass --no-lock",
@@ -151,6 +151,8 @@ impl Gate<'_> {
             _ if model.children(id).is_empty() => Explanation::new(
                 "no test counts for it",
                 match model.policy.attribution {
+                    _ if model[id].is_heading() => format!("add a specification that has {name} under `requirements`"),
+                    _ if model[id].is_item() => "name one under `tests`".into(),
                     crate::policy::Mode::Hybrid if !model[id].follows_conventions => {
                         format!("give a test the property `lobster-tracing` with {name}")
                     }
@@ -191,6 +193,11 @@ impl Gate<'_> {
                 let cause = unfit
                     .map_or("no result is for it".into(), |why| format!("the rig {why}, so its results do not count"));
                 Explanation::new(cause, next_step)
+            }
+            ShortfallKind::Missing | ShortfallKind::NotRun
+                if member.via == Via::Model && member.target.starts_with(crate::label::RUN) =>
+            {
+                Explanation::new("it has no result", "run `tracelock spec --all --out DIR`, and pass DIR as --evidence")
             }
             ShortfallKind::NotRun if assessment.evidence.target(member.target).is_some() => Explanation::new(
                 "it has no result that counts here",

@@ -62,6 +62,8 @@ named_enum! {
         UnknownId = "unknown-id",
         /// A link is pinned to another version than its target has.
         StaleLink = "stale-link",
+        /// A document cannot be read, a quote is broken, or too little of a document is accounted for.
+        Source = "source",
         /// A finding is an error, or says that a key or an element was passed over.
         Finding = "finding",
         /// The lock no longer describes the model and the evidence.
@@ -310,6 +312,7 @@ fn shortfall_of(issue: &Finding) -> Option<ShortfallKind> {
     match issue.rule {
         rule if *rule == unknown_id::RULE => Some(ShortfallKind::UnknownId),
         rule if *rule == stale_link::RULE => Some(ShortfallKind::StaleLink),
+        rule if rule.family == Family::Sources => Some(ShortfallKind::Source),
         rule if rule.family == Family::Lock => Some(ShortfallKind::LockDrift),
         _ => (issue.is_error() || loses_input(issue)).then_some(ShortfallKind::Finding),
     }

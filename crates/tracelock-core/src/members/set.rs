@@ -242,7 +242,12 @@ impl<'a> Set<'_, 'a> {
         let Attribution { model, evidence, .. } = *self.attribution;
         let (target, path) = (expected.target, expected.path);
         let tests = || model.claim_holders(self.entity).skip(1);
-        let picks = |claim: &Claim| *claim.matcher != Matcher::Tagged && claim.matcher.matches(path);
+        // A result that is named for a test stands for all its scenarios.
+        let is_for_all = |claim: &Claim| {
+            matches!(claim.matcher, Matcher::Scenario(_)) && model.test_named(path) == Some(claim.entity)
+        };
+        let picks =
+            |claim: &Claim| (*claim.matcher != Matcher::Tagged && claim.matcher.matches(path)) || is_for_all(claim);
         let claims: Vec<_> = tests().flat_map(|test| model.claims_of(test)).filter(picks).collect();
         let feed = evidence.feed_of_target(target).and_then(|feed| feed.configuration.as_ref());
         if !self.is_of_configuration(feed) || (!claims.is_empty() && claims.iter().all(|it| !self.applies(it.entity))) {

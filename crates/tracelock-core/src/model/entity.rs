@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{ClaimGroup, EntityId, Kind, Link, Presence, Relation};
+use crate::documents::{Origin, Quote};
 use crate::policy::Sharing;
 use crate::source::{Located, Span};
 use crate::{Text, named_enum};
@@ -86,6 +87,8 @@ named_enum! {
         Approved = "approved",
         Implemented = "implemented",
         Obsolete = "obsolete",
+        /// The product does not do this, on purpose.
+        Unsupported = "unsupported",
     }
 }
 
@@ -130,6 +133,7 @@ pub struct Entity {
     pub notes: Vec<Note>,
     /// The project's own fields, sorted by name.
     pub custom: Vec<(Text, serde_json::Value)>,
+    pub origin: Option<Box<Origin>>,
     pub presence: Presence,
     pub sharing: Sharing,
     /// Whether the entity demands `default_level` when it names no method. If not, any pass will do.
@@ -155,6 +159,7 @@ impl Entity {
             modules: Vec::new(),
             notes: Vec::new(),
             custom: Vec::new(),
+            origin: None,
             presence: Presence::default(),
             sharing: if kind.is_judged() { Sharing::Exclusive } else { Sharing::Shared },
             demands_default_level: kind == Kind::Requirement,
@@ -196,6 +201,24 @@ impl Entity {
         self.text(Field::Title).unwrap_or_default()
     }
 
+    /// What it demands, in full.
+    pub fn statement(&self) -> &str {
+        self.text(Field::Description).unwrap_or(self.title())
+    }
+
+    pub fn quotes(&self) -> &[Quote] {
+        self.origin.as_ref().map_or(&[], |origin| &origin.quotes)
+    }
+
+    pub fn is_heading(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.is_heading)
+    }
+
+    /// Whether it is an item of a definition file.
+    pub fn is_item(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.written.is_some())
+    }
+
     pub fn link(&mut self, relation: Relation, names: impl IntoIterator<Item = Located<Text>>) {
         self.links.extend(names.into_iter().map(|to| Link::new(relation, to.value, to.span)));
     }
@@ -228,7 +251,10 @@ impl Entity {
     /// Whether the gate holds the project to this entity. Only a requirement can be out of scope.
     pub fn is_in_scope(&self) -> bool {
         self.kind != Kind::Requirement
-            || !matches!(self.lifecycle(), Some(Lifecycle::Draft | Lifecycle::Proposed | Lifecycle::Obsolete))
+            || !matches!(
+                self.lifecycle(),
+                Some(Lifecycle::Draft | Lifecycle::Proposed | Lifecycle::Obsolete | Lifecycle::Unsupported)
+            )
     }
 
     pub fn is_exclusive(&self) -> bool {

@@ -32,6 +32,7 @@ impl Fingerprint {
         for link in entity.links.iter().filter(|link| link.relation != Relation::RunsOn) {
             add("", link.relation.name(), &link.to);
         }
+        entity.quotes().iter().for_each(|quote| add("", "quotes", &words(&quote.text)));
         for (name, value) in entity.custom.iter().filter(|(_, value)| !value.is_null()) {
             add("custom.", name, &as_text(value).to_string());
         }

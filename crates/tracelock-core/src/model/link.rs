@@ -21,6 +21,8 @@ named_enum! {
         Serves = "serves",
         /// is derived from
         Assumes = "assumes",
+        /// is related to
+        Related = "related",
         /// is broken down in
         DecidedIn = "decided_in",
         /// verifies
@@ -59,7 +61,7 @@ impl Relation {
     pub fn points_to(self) -> &'static [Kind] {
         match self {
             Self::Satisfies => &[Kind::Need],
-            Self::Refines | Self::ImplementedBy | Self::Verifies => &[Kind::Requirement],
+            Self::Refines | Self::Related | Self::ImplementedBy | Self::Verifies => &[Kind::Requirement],
             Self::Mitigates => &[Kind::Risk],
             Self::MitigatedBy => &[Kind::Mitigation],
             Self::Serves => &[Kind::Goal],

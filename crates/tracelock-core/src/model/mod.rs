@@ -39,6 +39,7 @@ pub use variants::{Configuration, ConfigurationId, Presence};
 use crate::grouped::Grouped;
 use crate::order::sort_by_name;
 use crate::policy::{Level, Policy};
+use crate::setup::Setup;
 use crate::source::{Located, Place, SourceFile, Span};
 use crate::{Text, label};
 
@@ -64,6 +65,7 @@ pub struct Draft {
     pub sources: Vec<SourceFile>,
     pub project: BTreeMap<String, serde_json::Value>,
     pub policy: Policy,
+    pub setup: Setup,
     pub entities: Vec<Entity>,
 }
 
@@ -75,6 +77,7 @@ pub struct Model {
     /// Free-form facts about the project.
     pub project: BTreeMap<String, serde_json::Value>,
     pub policy: Policy,
+    pub setup: Setup,
     /// The product variants that verdicts are computed for.
     pub configurations: Vec<Configuration>,
     pub lens: Lens,
@@ -94,7 +97,7 @@ pub struct Model {
 
 impl Model {
     pub fn new(draft: Draft) -> Self {
-        let Draft { file_count, sources, project, policy, mut entities } = draft;
+        let Draft { file_count, sources, project, policy, setup, mut entities } = draft;
         sort_by_name(&mut entities, |entity| (0, &entity.id));
         let mut duplicates = Vec::new();
         entities.dedup_by(|later, earlier| {
@@ -108,6 +111,7 @@ impl Model {
             sources,
             project,
             policy,
+            setup,
             configurations: Vec::new(),
             lens: Lens::default(),
             duplicates,

@@ -98,7 +98,9 @@ impl Model {
             Ok(id) => self.configuration_of(id),
             Err(error) => {
                 let names = || typed.split(',').map(str::trim);
-                if !typed.contains(',') && self.resolve(typed, &[Kind::Feature]).is_none() {
+                if names().all(str::is_empty)
+                    || (!typed.contains(',') && self.resolve(typed, &[Kind::Feature]).is_none())
+                {
                     return Err(error);
                 }
                 let features = names().filter(|name| !name.is_empty()).map(|name| self.lookup(name, &[Kind::Feature]));

@@ -5,3 +5,4 @@ pub mod matrix;
 pub mod outcome;
 pub mod plan;
 pub mod safety_case;
+pub mod spec;

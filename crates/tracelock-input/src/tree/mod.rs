@@ -2,6 +2,7 @@
 //!
 //! Scalars keep their spelling, so `1.10` is never `1.1`; a reader asks for the type that it expects.
 
+mod assemble;
 mod builder;
 mod json;
 mod toml;
@@ -11,6 +12,8 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 use smallvec::SmallVec;
+
+pub use self::assemble::Piece;
 
 /// Something that keeps a document from being read as written.
 #[derive(Debug)]

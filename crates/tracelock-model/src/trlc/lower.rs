@@ -7,15 +7,13 @@ use tracelock_core::findings::no_requirement_type;
 use tracelock_core::model::{ASILS, Entity, Field, Kind, Link, Relation};
 use tracelock_core::policy::Sharing;
 use tracelock_core::source::{Located, Span};
-use tracelock_core::text::{first_line, listed};
+use tracelock_core::text::{listed, shortened};
 
 use super::records::Record;
 use super::roles::{Mapping, Roles};
 use super::types::{Type, Types};
 use super::values::{Valued, as_text};
 use super::{Fault, File};
-
-const TITLE_LENGTH: usize = 100;
 
 /// `is_sound` says that nothing has been found wrong so far.
 pub(super) fn lower(files: &mut [File], types: &Types, roles: &Roles, is_sound: bool) {
@@ -78,7 +76,7 @@ fn entity(record: Record, file: u32, types: &Types, roles: &Roles) -> Entity {
         }
         match value {
             Value::String(text) if member.name == roles.description && !text.is_empty() => {
-                set(Field::Title, title(&text), span(offset));
+                set(Field::Title, shortened(&text), span(offset));
                 set(Field::Description, text.into(), span(offset));
             }
             Value::String(_) | Value::Number(_) if member.name == roles.version => {
@@ -95,16 +93,4 @@ fn entity(record: Record, file: u32, types: &Types, roles: &Roles) -> Entity {
 fn names_for(value: &Value, mapping: &Mapping) -> Vec<Located<Text>> {
     let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     values.iter().map(|value| mapping.of(&as_text(value))).collect::<Option<Vec<_>>>().unwrap_or_default().concat()
-}
-
-/// A record has no title, so the start of its text serves. It must not depend on where lines break.
-fn title(description: &str) -> Text {
-    let mut title = Text::default();
-    for word in description.split_whitespace() {
-        if title.len() + word.len() > TITLE_LENGTH {
-            return if title.is_empty() { first_line(word, TITLE_LENGTH).into() } else { title + " …" };
-        }
-        title.extend([if title.is_empty() { "" } else { " " }, word]);
-    }
-    title
 }

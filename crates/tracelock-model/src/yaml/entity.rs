@@ -1,6 +1,7 @@
 //! One entity.
 
 use tracelock_core::Text;
+use tracelock_core::documents::Origin;
 use tracelock_core::model::{Entity, Field, Kind, Relation};
 use tracelock_core::selector::Scenario;
 use tracelock_core::source::Located;
@@ -8,6 +9,7 @@ use tracelock_input::tree::{self, Entry, Node};
 
 use super::{claims, kind_named, notes, unknown_field};
 use crate::Reader;
+use crate::definitions::source;
 
 /// The keys of every entity, then those of `kind`.
 pub(super) fn keys(kind: Kind) -> [&'static [&'static str]; 2] {
@@ -24,6 +26,7 @@ pub(super) fn keys(kind: Kind) -> [&'static [&'static str]; 2] {
             "applies_when",
             "configurations",
             "version",
+            "quotes",
             "serves",
             "sil",
             "asil",
@@ -140,6 +143,10 @@ fn read_entry(reader: &mut Reader, entity: &mut Entity, &Entry { key, value, .. 
         "verified_by" | "validated_by" => entity.claims = claims::read(reader, value),
         "tags" => entity.tags = plain(reader.names(value, key)),
         "modules" => entity.modules = plain(reader.names(value, key)),
+        "quotes" => {
+            let quotes = reader.list(value, key).map(|it| source::quote(reader, it, source::QUOTE_KEYS)).collect();
+            entity.origin = Some(Box::new(Origin { quotes, ..Origin::default() }));
+        }
         "notes" => entity.notes = notes::read(reader, value),
         "custom" => entity.custom = reader.custom_fields(value, key),
         "selection" => {

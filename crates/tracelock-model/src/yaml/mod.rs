@@ -6,6 +6,8 @@ mod entity;
 mod notes;
 pub mod schema;
 
+use std::path::Path;
+
 use tracelock_core::findings::unknown_field;
 use tracelock_core::model::Kind;
 use tracelock_core::source::SourceFile;
@@ -13,9 +15,10 @@ use tracelock_core::suggest::{closest, one_of};
 use tracelock_core::text::listed;
 use tracelock_input::tree::{self, Entry, Node, Tree};
 
+use crate::definitions::source;
 use crate::{Part, Reader};
 
-const SETTINGS: &[&str] = &["project", "meta", "config", "schema_version"];
+const SETTINGS: &[&str] = &["project", "meta", "config", "sources", "schema_version"];
 
 /// Whether `text` is a lock, a worksheet or a report, which may lie beside a model without being part of it.
 fn is_tool_output(text: &str) -> bool {
@@ -28,7 +31,8 @@ fn is_tool_output(text: &str) -> bool {
     })
 }
 
-pub(crate) fn read(source: &SourceFile, file: u32) -> Part {
+/// The paths in the file start at `directory`.
+pub(crate) fn read(source: &SourceFile, file: u32, directory: &Path) -> Part {
     if is_tool_output(&source.text) || crate::coverage_lock::is_coverage_lock(&source.text) {
         return Part::default();
     }
@@ -37,14 +41,14 @@ pub(crate) fn read(source: &SourceFile, file: u32) -> Part {
     reader.report(problems);
     let mut part = Part::default();
     for document in tree.documents() {
-        read_document(&mut reader, document, &mut part);
+        read_document(&mut reader, document, directory, &mut part);
     }
     let is_doubtful = part.entities.is_empty() && !reader.findings.is_empty() && !has_section(&source.text);
     Part { is_model: true, is_doubtful, findings: reader.findings, ..part }
 }
 
 /// Goes by the lines, since the text may not parse.
-fn has_section(text: &str) -> bool {
+pub(crate) fn has_section(text: &str) -> bool {
     let keys = text.lines().filter(|line| !line.starts_with("   ")).filter_map(|line| Some(line.split_once(':')?.0));
     let sections = || Kind::NATIVE.iter().map(|kind| kind.section()).chain(["config"]);
     let mut keys = keys.map(|key| key.trim_matches([' ', '{', '"', '\'']));
@@ -56,7 +60,7 @@ fn kind_named(name: &str) -> Option<Kind> {
     Kind::NATIVE.iter().copied().find(|kind| kind.name() == name || kind.section() == name)
 }
 
-fn read_document(reader: &mut Reader, document: Node, part: &mut Part) {
+fn read_document(reader: &mut Reader, document: Node, directory: &Path, part: &mut Part) {
     let Some(entries) = document.entries() else {
         let message = format!("a model document must be a mapping, not {}", document.form());
         return reader.fail(document.offset(), message, "put the entities under a key such as `requirements:`");
@@ -74,6 +78,9 @@ fn read_document(reader: &mut Reader, document: Node, part: &mut Part) {
             ("project" | "meta", _) => {
                 let facts = reader.mapping(entry.value, "`project`").unwrap_or_default();
                 part.project.extend(facts.iter().map(|fact| (fact.key.into(), fact.value.to_json())));
+            }
+            ("sources", _) => {
+                part.sources.extend(reader.list(entry.value, entry.key).map(|it| source::read(reader, it, directory)))
             }
             ("config", _) if !entry.value.is_null() => part.configs.push(entry.value.detach()),
             ("config" | "schema_version" | "$schema", _) => {}

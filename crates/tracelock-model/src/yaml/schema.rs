@@ -8,6 +8,7 @@ use tracelock_core::model::{
 use tracelock_core::policy::{Consistency, Flaky, Mode, Sharing};
 
 use super::{config, entity, notes};
+use crate::definitions::source;
 
 pub fn model() -> Value {
     let mut definitions: serde_json::Map<_, _> =
@@ -21,6 +22,8 @@ pub fn model() -> Value {
     let mut sections = json!({
         "project": {"type": "object"}, "meta": {"type": "object"}, "config": named("config"), "schema_version": {}, "$schema": {},
     });
+    let property = |&key| (key, if key == "options" { json!({"type": "object"}) } else { named("text") });
+    sections["sources"] = list(closed(source::KEYS.iter().map(property).collect(), &source::KEYS[..4]));
     Kind::NATIVE.iter().for_each(|kind| sections[kind.section()] = list(named(kind.name())));
     let single = Kind::NATIVE.iter().map(|kind| json!({"allOf": [named(kind.name())], "required": ["kind"]}));
     json!({
@@ -57,6 +60,9 @@ fn entity(kind: Kind) -> Value {
         "selection" => closed(entity::SELECTION.iter().map(|&key| (key, named("names"))).collect(), &[]),
         "kind" => json!({"enum": [kind.name(), kind.section()]}),
         "custom" => json!({"type": "object"}),
+        "quotes" => {
+            list(closed(source::QUOTE_KEYS.iter().map(|&key| (key, named("text"))).collect(), &source::QUOTE_KEYS[..2]))
+        }
         "notes" => one_or_many("note"),
         "verified_by" | "validated_by" => one_or_many("claim"),
         _ if key == "id" || Field::from_name(key).is_some_and(|field| !field.is_list()) => named("text"),

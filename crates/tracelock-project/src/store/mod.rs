@@ -80,6 +80,10 @@ impl Project {
 }
 
 impl Store<'_> {
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
     fn directory(&self) -> PathBuf {
         self.home.join("results")
     }
@@ -158,13 +162,7 @@ impl Store<'_> {
     /// The file for a run, and its text.
     fn file_for(&self, run: &Run) -> (PathBuf, String) {
         let (key, (text, checksum)) = (&run.header.key, run.encode());
-        let words = key.to_string().to_ascii_lowercase();
-        let mut slug = words
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .collect::<Vec<_>>()
-            .join("-");
-        slug.truncate(48);
+        let slug = crate::slug(&key.to_string());
         let [rig, configuration] = key.setting().map(Option::unwrap_or_default);
         let hash = blake3::hash([&key.feed, rig, configuration].join("\0").as_bytes()).to_hex();
         let name =

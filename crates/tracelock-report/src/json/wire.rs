@@ -77,6 +77,7 @@ objects! {
         test_cases?: Vec<TestCaseRow<'a>>,
         test_plans?: Vec<PlanRow<'a>>,
         goals?: Vec<GoalRow<'a>>,
+        sources?: Vec<crate::documents::SourceRow<'a>>,
         /// By the `test_spec` of the cases.
         specifications?: BTreeMap<Str<'a>, Specification>,
     }

@@ -67,6 +67,12 @@ pub fn write_report(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], 
             }
         }
     }
+    for (index, line) in crate::documents::summary_lines(assessment).enumerate() {
+        if index == 0 {
+            writeln!(out, "\n{BOLD}sources{BOLD:#}")?;
+        }
+        writeln!(out, "  {}", safe(&line))?;
+    }
     for (index, (case, result, measurement)) in assessment.evidence.measurements().enumerate() {
         if index == 0 {
             writeln!(out, "\n{BOLD}measurements{BOLD:#}")?;

@@ -108,6 +108,9 @@ pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock:
         let targets = options.lane.targets.as_ref().map(|targets| counted(targets.len(), "target"));
         line("lane", &listed(options.lane.name.iter().chain(&targets)))?;
     }
+    for source in crate::documents::summary_lines(assessment) {
+        line("source", &source)?;
+    }
     for component in &options.components {
         line("lock", &format!("{}: {}", component.source.path, counted(component.locked.len(), "requirement")))?;
     }

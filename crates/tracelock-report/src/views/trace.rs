@@ -179,6 +179,7 @@ fn heading(relation: Relation, incoming: bool) -> &'static str {
         MitigatedBy => ("Mitigated by", "Mitigates"),
         ImplementedBy => ("Implemented by", "Implements"),
         Assumes => ("Also derived from", "Also gives rise to"),
+        Related => ("Related to", "Related from"),
         Serves => ("Goals", "Derived requirements"),
         DecidedIn => ("Decision record", "Breaks down"),
         Verifies | Exercises => ("Verifies", "Verified by"),

@@ -5,7 +5,7 @@ use tracelock_report::{findings, gate, terminal};
 
 use super::report::Outputs;
 use super::{Context, keep};
-use crate::args::{AssessArgs, TextOrJson};
+use crate::args::{AssessArgs, TextOrJson, WithDocuments};
 use crate::console;
 use crate::exit::{Exit, Failure};
 
@@ -14,7 +14,7 @@ const SHOWN: usize = 5;
 /// Pass only if the evidence proves every requirement in scope; the command for CI
 ///
 /// The gate also fails on any failing case, unreadable result file, unknown id or error, and if the lock has
-/// drifted or is needed but missing. Draft, proposed and obsolete requirements are out of scope.
+/// drifted or is needed but missing. Draft, proposed, obsolete and unsupported requirements are out of scope.
 #[derive(clap::Args)]
 pub struct Gate {
     /// Show every shortfall and file, not only the first few of each kind
@@ -41,7 +41,7 @@ impl Gate {
             ));
         }
         self.inputs.verdicts_only = reports.is_empty();
-        let loaded = context.load(&[&self.inputs], Need::EvidenceIfAny)?;
+        let loaded = context.load(&[&self.inputs, &WithDocuments], Need::EvidenceIfAny)?;
         loaded.require_readable_lock()?;
         let assessment = keep(loaded.assess());
         let demands_lock = !self.inputs.lock.no_lock;

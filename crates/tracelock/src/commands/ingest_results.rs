@@ -8,7 +8,7 @@ use tracelock_report::{json, stored};
 
 use super::Context;
 use super::results::row;
-use crate::args::{InputFormatArgs, ModelArgs};
+use crate::args::{IngestorArgs, InputFormatArgs, ModelArgs};
 use crate::console;
 use crate::exit::{Exit, Failure};
 
@@ -48,6 +48,9 @@ pub struct IngestResults {
 
     #[command(flatten)]
     format: InputFormatArgs,
+
+    #[command(flatten)]
+    ingestors: IngestorArgs,
 
     #[command(flatten)]
     facts: Facts,
@@ -116,7 +119,7 @@ impl IngestResults {
             rerun,
         };
         let Ingested { model, store, runs, dropped, unmatched, remarks } =
-            context.with_project(&[&self.model, &self.format], |project, request| {
+            context.with_project(&[&self.model, &self.format, &self.ingestors], |project, request| {
                 project.ingest(&tracelock_project::Request { evidence: files, ..request.clone() }, &ingest)
             })?;
 

@@ -18,6 +18,7 @@ mod sets;
 mod test_spec;
 mod testplan;
 mod trace;
+mod tracing;
 mod validate;
 mod verification_depth;
 mod view;
@@ -49,6 +50,8 @@ pub enum Command {
     #[command(subcommand)]
     CoverageLock(coverage_lock::CoverageLock),
     TestSpec(test_spec::TestSpec),
+    #[command(flatten)]
+    Tracing(tracing::Tracing),
     Matrix(matrix::Matrix),
     Trace(trace::Trace),
     WhoVerifies(who_verifies::WhoVerifies),
@@ -70,12 +73,13 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Result<Exit, Failure> {
         match self {
-            Self::Init(command) => command.run(),
+            Self::Init(command) => command.run(context),
             Self::Gate(command) => command.run(context),
             Self::Report(command) => command.run(context),
             Self::Validate(command) => command.run(context),
             Self::Sets(command) => command.run(context),
             Self::CoverageLock(command) => command.run(context),
+            Self::Tracing(command) => command.run(context),
             Self::TestSpec(command) => command.run(context),
             Self::Entities(command) => command.run(context),
             Self::Matrix(command) => command.run(context),

@@ -76,6 +76,13 @@ impl Format for Records {
     }
 }
 
+/// Records that an extension has made of a file.
+pub fn read_converted(records: String, out: &mut Collector) -> Result<(), ReadError> {
+    let (source, mut places) =
+        (tracelock_core::source::SourceFile::new("the extension's records", records), HashMap::default());
+    document::read_text(source, true, |document, root| read_document(document, root, out, &mut places))
+}
+
 /// The name of a records file without its suffix.
 pub fn stem(file_name: &str) -> Option<&str> {
     let suffix = SUFFIXES.iter().find(|suffix| file_name.to_ascii_lowercase().ends_with(**suffix))?;
