@@ -203,14 +203,17 @@ impl Project {
 
     /// Never none.
     pub(crate) fn model_paths(&self, request: &Request) -> Vec<PathBuf> {
-        let named = [&request.model, &self.settings.model].into_iter().find(|paths| !paths.is_empty());
-        let by_default = || match definitions::is_configuration(Path::new(CONFIGURATION)) {
-            true => {
-                [CONFIGURATION, DEFAULT_MODEL].map(PathBuf::from).into_iter().filter(|path| path.exists()).collect()
-            }
-            false => vec![DEFAULT_MODEL.into()],
-        };
-        named.cloned().unwrap_or_else(by_default)
+        if !request.model.is_empty() {
+            return request.model.clone();
+        }
+        let configuration = Some(PathBuf::from(CONFIGURATION)).filter(|path| definitions::is_configuration(path));
+        let is_default =
+            self.settings.model.is_empty() && (configuration.is_none() || Path::new(DEFAULT_MODEL).exists());
+        configuration
+            .into_iter()
+            .chain(self.settings.model.clone())
+            .chain(is_default.then(|| DEFAULT_MODEL.into()))
+            .collect()
     }
 }
 
@@ -219,6 +222,7 @@ fn check(model: &Model, request: &Request) -> Vec<Finding> {
     let mut found = findings::check_model(model);
     found.extend(findings::advise(model, request.strict));
     found.extend(crate::extensions::unknown_names(model));
+    found.extend(documents::ambiguous_uris(model));
     found
 }
 

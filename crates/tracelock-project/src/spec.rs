@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tracelock_core::evidence::Status;
 use tracelock_core::label;
 use tracelock_core::model::Model;
 use tracelock_core::setup::Role;
-use tracelock_core::suggest::one_of;
-use tracelock_core::views::spec::{Ran, Test};
+use tracelock_core::views::spec::{Item, Ran, Test};
 use tracelock_run::{RunnerConfig, TestResult};
 
 use crate::extensions::{absolute, hosted};
 use crate::{Error, file_name_for, output};
+
+const SUFFIX: &str = ".rr.json";
 
 pub struct Running<'r> {
     pub jobs: usize,
@@ -25,13 +26,10 @@ pub struct Running<'r> {
 
 /// One result for each of the `tests`, which are distinct.
 pub fn run(model: &Model, tests: &[Test], running: &Running) -> Result<Vec<Ran>, Error> {
-    if let Some(Test { runner, .. }) = tests.iter().find(|test| model.setup.runner(test.runner).is_none()) {
-        let fix = one_of(runner, model.setup.runners.iter().map(|it| &it.name));
-        return Err(Error::Usage(format!("there is no runner `{runner}` under `runners`; {fix}")));
-    }
+    running.out.map_or(Ok(()), |directory| remove_leftovers(model, directory))?;
     // If this run is stopped, an earlier pass must not stand in for what it has not reached.
     for file in tests.iter().filter_map(|test| file_for(running, test)).filter(|file| file.exists()) {
-        std::fs::remove_file(&file).map_err(|error| Error::Write(file.display().to_string(), error))?;
+        remove(&file)?;
     }
     let next = AtomicUsize::new(0);
     let work = || {
@@ -53,6 +51,31 @@ pub fn run(model: &Model, tests: &[Test], running: &Running) -> Result<Vec<Ran>,
     let mut done = done?.concat();
     done.sort_by_key(|(position, _)| *position);
     Ok(done.into_iter().map(|(_, ran)| ran).collect())
+}
+
+/// The result of a test that the model no longer names could only fail the gate, for ever.
+fn remove_leftovers(model: &Model, directory: &Path) -> Result<(), Error> {
+    let named: foldhash::HashSet<_> =
+        model.entities().flat_map(|(id, _)| Item::new(model, id).tests).map(|(test, _)| file_name(&test)).collect();
+    let is_own = |path: &Path, name: &str| {
+        let kept: Value = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
+        let test = Test {
+            runner: kept["target"].as_str()?.strip_prefix(label::RUN)?,
+            target: kept["evidence"][0]["name"].as_str()?,
+        };
+        Some(model.setup.runner(test.runner).is_some() && file_name(&test) == name)
+    };
+    for entry in directory.read_dir().into_iter().flatten().flatten() {
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        if name.ends_with(SUFFIX) && !named.contains(&name) && is_own(&path, &name) == Some(true) {
+            remove(&path)?;
+        }
+    }
+    Ok(())
+}
+
+fn remove(file: &Path) -> Result<(), Error> {
+    std::fs::remove_file(file).map_err(|error| Error::Write(file.display().to_string(), error))
 }
 
 fn run_one(model: &Model, test: &Test) -> Ran {
@@ -83,7 +106,11 @@ fn run_one(model: &Model, test: &Test) -> Ran {
 }
 
 fn file_for(running: &Running, test: &Test) -> Option<PathBuf> {
-    Some(running.out?.join(file_name_for(&format!("{}#{}", test.runner, test.target), ".rr.json")))
+    Some(running.out?.join(file_name(test)))
+}
+
+fn file_name(test: &Test) -> String {
+    file_name_for(&format!("{}#{}", test.runner, test.target), SUFFIX)
 }
 
 fn keep(file: &Path, test: &Test, ran: &Ran) -> Result<(), Error> {

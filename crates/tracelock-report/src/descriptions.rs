@@ -12,7 +12,7 @@ use crate::json::wire::Str;
 
 /// Given, When, Then and the label of a specification.
 pub(crate) fn of(case: &Case) -> [Option<Str<'static>>; 4] {
-    if case.stated().is_none() && !case.path.contains("Given") {
+    if !case.may_be_described() {
         return Default::default();
     }
     let some = |text: Text| (!text.is_empty()).then(|| text.into_string().into());

@@ -20,6 +20,8 @@ pub(crate) struct Mender<'s> {
     /// By their text, the units that the document has in scope or not.
     everything: OnceLock<HashMap<String, Vec<String>>>,
     searched: AtomicUsize,
+    /// The positions of the units that some quote holds for.
+    held: HashSet<usize>,
 }
 
 pub(crate) struct Advice {
@@ -30,8 +32,8 @@ pub(crate) struct Advice {
 }
 
 impl<'s> Mender<'s> {
-    pub fn new(scope: &'s Scope<'s>) -> Self {
-        Self { scope, everything: OnceLock::new(), searched: AtomicUsize::new(0) }
+    pub fn new(scope: &'s Scope<'s>, held: HashSet<usize>) -> Self {
+        Self { scope, held, everything: OnceLock::new(), searched: AtomicUsize::new(0) }
     }
 
     pub fn advise(&self, quote: &Quote, Miss { why, hit }: Miss) -> Advice {
@@ -47,7 +49,11 @@ impl<'s> Mender<'s> {
             );
             return advice(cause, "quote all of the unit or, to leave it uncovered, add `partial: true`");
         }
-        match self.locations(quote, &quoted)[..] {
+        let mut locations = self.locations(quote, &quoted);
+        // Standards repeat sentences. If one of two was reworded, its quote has not moved to the other.
+        let is_reworded = hit.as_ref().is_some_and(|hit| likeness(&quoted)(hit) >= 60);
+        locations.retain(|it| !(is_reworded && self.scope.position_of(it).is_some_and(|it| self.held.contains(&it))));
+        match locations[..] {
             [location] if self.scope.position_of(location).is_none() => advice(
                 format!("{why}; the text has moved to {location}, which is outside the scope"),
                 "widen the selector of the source, and run `tracelock check --fix`",
@@ -122,18 +128,28 @@ impl<'s> Mender<'s> {
 
     /// The unit that shares most words with the quote, if that is a fair share.
     fn nearest<'u>(&'u self, quoted: &str, hit: Option<&'u Unit>) -> Option<&'u Unit> {
-        let words: HashSet<_> = quoted.split(' ').collect();
-        let likeness = |unit: &Unit| {
-            let (shared, all) = unit
-                .text
-                .split(' ')
-                .fold((0, 0), |(shared, all), word| (shared + usize::from(words.contains(word)), all + 1));
-            100 * shared / all.max(quoted.split(' ').count())
-        };
+        let likeness = likeness(quoted);
         let candidates = if hit.is_some_and(|hit| likeness(hit) >= 80) { &[] } else { self.searchable() };
-        let best =
-            candidates.iter().rev().chain(hit).map(|unit| (likeness(unit), unit)).max_by_key(|(likeness, _)| *likeness);
+        let best = candidates
+            .iter()
+            .filter(|unit| unit.text != quoted)
+            .rev()
+            .chain(hit)
+            .map(|unit| (likeness(unit), unit))
+            .max_by_key(|(likeness, _)| *likeness);
         best.filter(|(likeness, _)| *likeness >= 40).map(|(_, unit)| unit).or(hit)
+    }
+}
+
+/// The percentage of words that a unit shares with `quoted`.
+fn likeness(quoted: &str) -> impl Fn(&Unit) -> usize {
+    let (words, count): (HashSet<_>, _) = (quoted.split(' ').collect(), quoted.split(' ').count());
+    move |unit| {
+        let (shared, all) = unit
+            .text
+            .split(' ')
+            .fold((0, 0), |(shared, all), word| (shared + usize::from(words.contains(word)), all + 1));
+        100 * shared / count.max(all)
     }
 }
 

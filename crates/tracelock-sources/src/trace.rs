@@ -25,7 +25,7 @@ pub fn selectors_of(model: &Model, position: usize) -> Vec<&str> {
 pub fn trace(model: &Model, documents: &[Result<&dyn Document, String>]) -> Tracing {
     let sources = model.setup.sources.par_iter().zip(documents);
     let scopes: Vec<_> = sources.map(|(source, document)| Scope::new(source, document.clone()?)).collect();
-    let mut tracing = Tracing::default();
+    let mut tracing = Tracing { is_done: true, ..Tracing::default() };
     for (source, why) in
         model.setup.sources.iter().zip(&scopes).filter_map(|(source, it)| Some((source, it.as_ref().err()?)))
     {
@@ -38,7 +38,16 @@ pub fn trace(model: &Model, documents: &[Result<&dyn Document, String>]) -> Trac
         model.setup.source(&quote.source).and_then(|it| Some((it, scopes[it].as_ref().ok()?.find(quote))))
     };
     let found: Vec<_> = quotes.par_iter().map(find).collect();
-    let menders: Vec<_> = scopes.iter().map(|scope| scope.as_ref().ok().map(Mender::new)).collect();
+    let menders: Vec<_> = (scopes.iter().enumerate())
+        .map(|(position, scope)| {
+            let held = found
+                .iter()
+                .flatten()
+                .filter(|(source, _)| *source == position)
+                .filter_map(|(_, unit)| unit.as_ref().ok().copied());
+            Some(Mender::new(scope.as_ref().ok()?, held.collect()))
+        })
+        .collect();
     let mut hits = Vec::with_capacity(quotes.len());
     for (&(id, quote), found) in quotes.iter().zip(found) {
         hits.push(found.and_then(|(source, found)| match found {

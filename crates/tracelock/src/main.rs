@@ -32,7 +32,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| commands::refuse_usage(&error));
     // On a thread of the pool, so that parallel steps start without a hand-over.
     let outcome = rayon::scope(|_| run(cli)).unwrap_or_else(|failure| failure.report());
     ExitCode::from(outcome as u8)

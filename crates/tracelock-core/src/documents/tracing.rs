@@ -42,6 +42,8 @@ pub struct Move {
 
 #[derive(Debug, Default)]
 pub struct Tracing {
+    /// False for the commands that leave documents aside.
+    pub is_done: bool,
     pub units: Vec<TracedUnit>,
     /// For each source, the positions of the units in its scope.
     pub scopes: Vec<Vec<usize>>,

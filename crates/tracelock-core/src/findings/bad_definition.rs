@@ -1,5 +1,6 @@
 use super::Finding;
 use crate::model::{Entity, Field, Lifecycle, Model, Relation};
+use crate::selector::Matcher;
 use crate::suggest::one_of;
 
 rule! {
@@ -40,6 +41,7 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
             };
             found.push(RULE.raise(message, one_of(&quote.source, ids())).on(model, entity, quote.selector.span));
         }
+        check_tests(model, entity, found);
         if entity.is_item() {
             check_item(model, entity, found);
         } else if entity.follows_conventions
@@ -55,18 +57,26 @@ fn check(model: &Model, found: &mut Vec<Finding>) {
     }
 }
 
-fn check_item(model: &Model, item: &Entity, found: &mut Vec<Finding>) {
-    for target in item.claims.iter().filter_map(|group| group.target.as_ref()) {
-        let name = target.value.strip_prefix(crate::label::RUN).unwrap_or_default();
+/// `spec` must be able to run what is claimed of a runner.
+fn check_tests(model: &Model, entity: &Entity, found: &mut Vec<Finding>) {
+    for (group, target) in entity.claims.iter().filter_map(|group| Some((group, group.target.as_ref()?))) {
+        let Some(name) = target.value.strip_prefix(crate::label::RUN) else { continue };
         if model.setup.runner(name).is_none() {
             let fix = one_of(name, model.setup.runners.iter().map(|runner| &runner.name));
-            found.push(RULE.raise(format!("{} names `{name}`, which is not under `runners`", item.id), fix).on(
+            found.push(RULE.raise(format!("{} names `{name}`, which is not under `runners`", entity.id), fix).on(
                 model,
-                item,
+                entity,
                 target.span,
             ));
         }
+        for vague in group.matchers.iter().filter(|it| !matches!(it.value, Matcher::Literal(_))) {
+            let message = format!("{} does not say which tests {name} is to run", entity.id);
+            found.push(RULE.raise(message, "name each target in full under `cases`").on(model, entity, vague.span));
+        }
     }
+}
+
+fn check_item(model: &Model, item: &Entity, found: &mut Vec<Finding>) {
     let is_sourced = |it: &Entity| it.is_heading() && !it.quotes().is_empty();
     for link in item
         .links(Relation::Refines)

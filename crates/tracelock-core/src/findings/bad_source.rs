@@ -18,7 +18,7 @@ fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     let tracing = &attribution.options.tracing;
     found.extend(tracing.faults.iter().cloned());
     // Against a document that is not read, no threshold means anything.
-    if !tracing.scopes.is_empty() && tracing.faults.iter().all(|fault| *fault.rule != RULE) {
+    if tracing.is_done && tracing.faults.iter().all(|fault| *fault.rule != RULE) {
         found.extend(tracing.missed_thresholds(attribution.model, None));
     }
 }

@@ -69,6 +69,12 @@ impl Case {
         self.worst().facts.stated.as_deref()
     }
 
+    /// False for most cases, and quick to tell.
+    pub fn may_be_described(&self) -> bool {
+        self.stated().is_some()
+            || memchr::memchr_iter(b'G', self.path.as_bytes()).any(|at| self.path[at..].starts_with("Given"))
+    }
+
     pub fn behaviour_in_name(&self) -> Option<Behaviour> {
         name::behaviour(self.name().rsplit("::").next()?)
     }

@@ -18,8 +18,10 @@ const MAX_SIZE: u64 = 1 << 20;
 pub fn is_configuration(path: &Path) -> bool {
     let is_small = path.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_SIZE);
     let Some(source) = is_small.then(|| text::read(path, "").ok()).flatten() else { return false };
-    let keys =
-        || source.text.lines().filter(|line| !line.starts_with("   ")).filter_map(|line| Some(line.split_once(':')?.0));
+    // JSON indents even its top level. Helm's and Ansible's files of this name have an indented `version`.
+    let is_top =
+        |line: &&str| !line.starts_with(' ') || (!line.starts_with("     ") && line.trim_start().starts_with('"'));
+    let keys = || source.text.lines().filter(is_top).filter_map(|line| Some(line.split_once(':')?.0));
     let has = |key| keys().any(|it| it.trim_matches([' ', '{', '"', '\'']) == key);
     let is_yaml = path.extension().is_some_and(|it| ["yaml", "yml", "json"].iter().any(|known| it == *known));
     is_yaml && (has("definitions") || (has("version") && !has("items") && !crate::yaml::has_section(&source.text)))

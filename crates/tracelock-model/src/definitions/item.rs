@@ -138,7 +138,7 @@ fn choice(reader: &mut Reader, entries: &[Entry], key: &str, values: &[&'static 
 fn read_test(reader: &mut Reader, node: Node, entity: &mut Entity, origin: &mut Origin) {
     let entries = reader.closed(node, "a test", &["runner", "target", "run"]);
     let [runner, target] = ["runner", "target"].map(|key| reader.required(node, &entries, key));
-    origin.manual.extend((choice(reader, &entries, "run", &["auto", "manual"]) == "manual").then_some(target.span));
+    let is_manual = choice(reader, &entries, "run", &["auto", "manual"]) == "manual";
     if *key::path("", &target.value, |_| {}) != *target.value && !target.value.is_empty() {
         return reader.fail(
             target.span.offset,
@@ -148,11 +148,17 @@ fn read_test(reader: &mut Reader, node: Node, entity: &mut Entity, origin: &mut 
     }
     let matcher = Located { value: Matcher::Literal(target.value.as_str().into()), span: target.span };
     let label = Located { value: [label::RUN, &runner.value].concat().into(), span: runner.span };
-    let is_known = |group: &ClaimGroup| {
+    let is_same = |group: &&ClaimGroup| {
         group.target.as_ref().is_some_and(|it| it.value == label.value) && group.matchers[0].value == matcher.value
     };
-    if !runner.value.is_empty() && !target.value.is_empty() && !entity.claims.iter().any(is_known) {
-        entity.claims.push(ClaimGroup { target: Some(label), matchers: vec![matcher], level: None });
+    match entity.claims.iter().find(is_same) {
+        // A test that is listed twice is manual only if both say so.
+        Some(first) => origin.manual.retain(|span| is_manual || *span != first.matchers[0].span),
+        None if runner.value.is_empty() || target.value.is_empty() => {}
+        None => {
+            origin.manual.extend(is_manual.then_some(target.span));
+            entity.claims.push(ClaimGroup { target: Some(label), matchers: vec![matcher], level: None });
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A source that an extension reads. Its answers are kept, because `report` and `gate` start no program.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tracelock_core::documents::Source;
 use tracelock_core::model::Model;
-use tracelock_core::setup::Extension;
+use tracelock_core::setup::{Extension, Program};
 use tracelock_sources::formats::{Document, Unit, normalise};
 use tracelock_sources::{Access, Loader, is_remote, selectors_of, sha256};
 
@@ -19,8 +20,10 @@ const SCHEMA: &str = "tracelock/source-answers/v1";
 struct Answers {
     schema: String,
     source: Value,
-    /// Of the document, if it is a local file.
-    sha256: Option<String>,
+    /// The words that the extension is registered with, and the SHA-256 of each that is a file.
+    program: Vec<String>,
+    /// The SHA-256 of each local file that the answers are known to rest on, by its path from the source.
+    files: BTreeMap<String, String>,
     /// For each selector the location and text of its units, or why it is invalid.
     selectors: BTreeMap<String, Result<Vec<(String, String)>, String>>,
 }
@@ -53,6 +56,21 @@ fn as_json(source: &Source) -> Value {
     json!({"id": id.value, "uri": uri, "format": format.value, "selector": selector.value, "sha256": sha256, "snapshot": snapshot, "options": options})
 }
 
+fn digest(path: &Path) -> Option<String> {
+    path.is_file().then(|| std::fs::read(path).ok()).flatten().map(|bytes| sha256(&[&bytes]))
+}
+
+fn program(extension: &Extension) -> Vec<String> {
+    let (words, files): (_, Vec<_>) = match &extension.program {
+        Program::Command(words) => (
+            words.clone(),
+            words.iter().filter(|it| Path::new(it).is_relative()).map(|it| extension.directory.join(it)).collect(),
+        ),
+        Program::PhpClass(class, bootstrap) => (vec![class.clone()], bootstrap.iter().cloned().collect()),
+    };
+    words.into_iter().chain(files.iter().filter_map(|file| digest(file))).collect()
+}
+
 /// `kept` is the directory for the answers.
 pub(super) fn open(
     extension: &Extension,
@@ -63,12 +81,12 @@ pub(super) fn open(
 ) -> Result<Box<dyn Document>, String> {
     let (source, selectors) = (&model.setup.sources[position], selectors_of(model, position));
     let file = kept.join(crate::file_name_for(&source.id.value, ".json"));
-    let is_local = !is_remote(&source.uri) && source.directory.join(&source.uri).is_file();
-    let digest = is_local.then(|| loader.load(source).map(|bytes| sha256(&[&bytes]))).transpose()?;
+    let digest_of = |uri: &str| digest(&source.directory.join(uri)).filter(|_| !is_remote(uri));
     if loader.access == Access::Offline {
         let answers = std::fs::read(file).ok().and_then(|bytes| serde_json::from_slice::<Answers>(&bytes).ok());
         let is_current = |it: &Answers| {
-            (it.schema.as_str(), &it.source, &it.sha256) == (SCHEMA, &as_json(source), &digest)
+            (it.schema.as_str(), &it.source, &it.program) == (SCHEMA, &as_json(source), &program(extension))
+                && it.files.iter().all(|(uri, known)| digest_of(uri).as_ref() == Some(known))
                 && selectors.iter().all(|selector| it.selectors.contains_key(*selector))
         };
         let lacking = || {
@@ -79,6 +97,7 @@ pub(super) fn open(
         };
         return Ok(Box::new(answers.filter(is_current).ok_or_else(lacking)?));
     }
+    let used = RefCell::new(vec![source.uri.clone()]);
     let load = |asked: &Value| {
         let text = |key: &str| asked[key].as_str().map(String::from);
         let asked = Source {
@@ -87,8 +106,13 @@ pub(super) fn open(
             snapshot: text("snapshot"),
             ..source.clone()
         };
+        used.borrow_mut().extend(asked.snapshot.iter().chain([&asked.uri]).cloned());
         loader.load(&asked).map(|bytes| bytes.to_vec())
     };
+    // The pin holds also for an extension that reads the file itself.
+    if source.sha256.is_some() {
+        loader.load(source)?;
+    }
     let answered =
         extensions::hosted(extension).select(&as_json(source), &selectors, loader.access == Access::Live, &load);
     let answered = answered.map_err(|why| {
@@ -97,7 +121,9 @@ pub(super) fn open(
         format!("{why}; correct the source or the extension")
     })?;
     let selectors = selectors.into_iter().map(String::from).zip(answered).collect();
-    let answers = Answers { schema: SCHEMA.into(), source: as_json(source), sha256: digest, selectors };
+    let files = used.take().into_iter().filter_map(|uri| Some((uri.clone(), digest_of(&uri)?))).collect();
+    let answers =
+        Answers { schema: SCHEMA.into(), source: as_json(source), program: program(extension), files, selectors };
     if loader.access == Access::Configured {
         super::save(&file, &serde_json::to_vec_pretty(&answers).unwrap_or_default())?;
     }

@@ -40,6 +40,11 @@ impl Project {
         let units = tracelock_sources::units_in_scope(&*document, &scope).map_err(refuse)?;
 
         let (id, extension) = name_of(&uri);
+        if model.as_ref().is_some_and(|model| model.setup.source(&id).is_some()) {
+            return Err(Error::Usage(format!(
+                "the model has a source {id} already, so nothing was written; rename one of the two"
+            )));
+        }
         // The usual `requirements/*.yaml` of a configuration would take it for a definition file.
         let suffix = if Path::new(tracelock_model::CONFIGURATION).exists() { "yml" } else { "yaml" };
         let (file, snapshot) =

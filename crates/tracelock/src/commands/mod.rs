@@ -32,6 +32,7 @@ use tracelock_core::{label, suggest};
 use tracelock_project::{Error, Loaded, Need, Project, Request};
 use tracelock_report::{findings, terminal};
 
+pub use self::tracing::refuse_usage;
 use crate::args::Flags;
 use crate::console;
 use crate::exit::{Exit, Failure};

@@ -72,7 +72,8 @@ impl Format for Records {
 
     fn read(&self, input: Input, out: &mut Collector) -> Result<(), ReadError> {
         let mut places = HashMap::default();
-        document::read(input, |document, root| read_document(document, root, out, &mut places))
+        let name = Text::from(stem(out.file_name()).unwrap_or("records"));
+        document::read(input, |document, root| read_document(document, root, out, &name, &mut places))
     }
 }
 
@@ -80,7 +81,8 @@ impl Format for Records {
 pub fn read_converted(records: String, out: &mut Collector) -> Result<(), ReadError> {
     let (source, mut places) =
         (tracelock_core::source::SourceFile::new("the extension's records", records), HashMap::default());
-    document::read_text(source, true, |document, root| read_document(document, root, out, &mut places))
+    let name = Text::from(out.file_name().split('.').next().unwrap_or_default());
+    document::read_text(source, true, |document, root| read_document(document, root, out, &name, &mut places))
 }
 
 /// The name of a records file without its suffix.
@@ -98,10 +100,12 @@ struct Record {
     date: Option<Text>,
 }
 
+/// `name` is that of the target of the records that have none.
 fn read_document(
     document: Document,
     root: Node,
     out: &mut Collector,
+    name: &str,
     places: &mut HashMap<(Option<Text>, bool), Place>,
 ) -> Result<(), ReadError> {
     let entries = root.entries().unwrap_or_default();
@@ -120,7 +124,7 @@ fn read_document(
     let mut place = |out: &mut Collector, target: Option<&str>, names_test_case| {
         let new = || Place {
             repeats: if names_test_case { Repeats::Retries } else { Repeats::Duplicates },
-            ..new_place(out, target)
+            ..new_place(out, target, name)
         };
         *places.entry((target.map(Text::from), names_test_case)).or_insert_with(new)
     };
@@ -157,15 +161,12 @@ fn may_hold_a_result(item: Node) -> bool {
         || item.text().map(str::to_lowercase).is_some_and(is_telling)
 }
 
-fn new_place(out: &mut Collector, target: Option<&str>) -> Place {
+fn new_place(out: &mut Collector, target: Option<&str>, name: &str) -> Place {
     match target {
         Some(target) => {
             out.place(label::canonical(target, "").unwrap_or_else(|_| label::pseudo(label::RECORD, target)))
         }
-        None => {
-            let name = Text::from(stem(out.file_name()).unwrap_or("records"));
-            out.own_place(label::RECORD, &name)
-        }
+        None => out.own_place(label::RECORD, name),
     }
 }
 

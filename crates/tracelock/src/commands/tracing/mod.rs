@@ -8,6 +8,7 @@ mod spec;
 
 use std::path::PathBuf;
 
+use clap::Subcommand;
 use serde_json::{Value, json};
 use tracelock_core::findings::Finding;
 use tracelock_project::documents::Access;
@@ -132,6 +133,22 @@ impl Common {
         }
         Ok(Exit::failed_if(!passed))
     }
+}
+
+/// Ends the program over a bad command line: in JSON, if it asks one of these commands for that.
+pub fn refuse_usage(error: &clap::Error) -> ! {
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    let command = words.iter().filter_map(|word| word.to_str()).find(|word| super::Command::has_subcommand(word));
+    if !error.use_stderr()
+        || !command.is_some_and(Tracing::has_subcommand)
+        || !words.iter().any(|word| word == "--json")
+    {
+        error.exit()
+    }
+    let text = error.to_string();
+    let cause = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
+    let _ = console::data(|out| json::write(out, &json!({"passed": false, "errors": [cause]})));
+    std::process::exit(Exit::CouldNotRun as i32)
 }
 
 fn error_lines(errors: &[Finding]) -> Vec<String> {

@@ -94,11 +94,9 @@ impl Filters {
 impl Spec {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
         let model = &context.load(&[&self.common], Need::NoEvidence)?.model;
-        let mut items: Vec<_> = model
-            .of_kind(Kind::Requirement)
-            .map(|(id, _)| Item::new(model, id))
-            .filter(|it| self.filters.admit(model, it))
-            .collect();
+        let is_listed = |item: &Item| model[item.id].kind == Kind::Requirement || !item.tests.is_empty();
+        let all = model.entities().map(|(id, _)| Item::new(model, id));
+        let mut items: Vec<_> = all.filter(|item| is_listed(item) && self.filters.admit(model, item)).collect();
         items.sort_by_key(|item| model[item.id].span);
         let tests = if self.no_test { Vec::new() } else { tests_to_run(&items, self.all) };
         let done = AtomicUsize::new(0);
@@ -122,7 +120,8 @@ impl Spec {
         let results = tests.iter().copied().zip(ran).collect();
         let spec = documents::spec::Spec { model, items: &items, results: (!self.no_test).then_some(&results) };
 
-        let untested = items.iter().filter(|item| item.is_testable() && item.tests.is_empty());
+        let untested =
+            items.iter().filter(|item| item.is_testable() && item.tests.is_empty() && model[item.id].is_in_scope());
         let errors = untested.map(|item| format!("{}: it is supported, but has no test", model[item.id].id));
         let errors: Vec<_> =
             errors.chain(items.is_empty().then(|| "no item is selected".into())).filter(|_| self.strict).collect();
