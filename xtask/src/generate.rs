@@ -36,6 +36,9 @@ fn files() -> BTreeMap<String, String> {
         ("plan", schema_for!(views::plans::PlanDetail).to_value()),
         ("safety-case", schema_for!(views::safety_case::SafetyCase).to_value()),
         ("graph", schema_for!(graph::Graph).to_value()),
+        ("coverage-check.v1", schema_for!(tracelock_report::coverage::Check).to_value()),
+        ("entities", schema_for!(Vec<tracelock_report::entities::Row>).to_value()),
+        ("specifications", schema_for!(Vec<tracelock_core::specification::Specification>).to_value()),
         ("extension.v1", tracelock_run::protocol::schema().to_value()),
     ];
     let schemas =

@@ -66,6 +66,19 @@ impl Workspace {
         }
     }
 
+    /// The files below `directory` that [`Self::find`] leaves out only because a directory's name starts with a dot.
+    pub fn find_hidden(&self, directory: &Path) -> Result<Vec<Found>, FindError> {
+        let is_hidden = |it: &Entry| {
+            it.path
+                .ancestors()
+                .take(it.depth)
+                .skip(1)
+                .filter_map(Path::file_name)
+                .any(|name| name.as_encoded_bytes().starts_with(b"."))
+        };
+        Ok(self.files_of(self.entries(directory, true, false, usize::MAX)?.into_iter().filter(is_hidden).collect()))
+    }
+
     fn found(&self, path: PathBuf, origin: Origin, depth: usize) -> Found {
         Found { shown: self.show(&path), path, origin, depth, is_link: false }
     }
@@ -92,20 +105,25 @@ impl Workspace {
     }
 
     fn walk(&self, directory: &Path, hidden: bool) -> Result<Vec<Found>, FindError> {
-        let files = self.entries(directory, hidden, hidden, usize::MAX)?.into_par_iter().filter(|entry| !entry.is_dir);
-        Ok(files.map(|it| Found { is_link: it.is_link, ..self.found(it.path, Origin::Directory, it.depth) }).collect())
+        Ok(self.files_of(self.entries(directory, hidden, hidden, usize::MAX)?))
+    }
+
+    fn files_of(&self, entries: Vec<Entry>) -> Vec<Found> {
+        let files = entries.into_par_iter().filter(|entry| !entry.is_dir);
+        files.map(|it| Found { is_link: it.is_link, ..self.found(it.path, Origin::Directory, it.depth) }).collect()
     }
 
     /// Each file and directory below `directory`.
     fn entries(&self, directory: &Path, hidden: bool, outputs: bool, depth: usize) -> Result<Vec<Entry>, FindError> {
-        let is_hidden = |entry: &walkdir::DirEntry| {
+        let is_left_out = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().as_encoded_bytes();
             entry.file_type().is_dir()
-                && (name.starts_with(b".") || (!outputs && name.starts_with(b"bazel-") && entry.path_is_symlink()))
+                && ((!hidden && name.starts_with(b"."))
+                    || (!outputs && name.starts_with(b"bazel-") && entry.path_is_symlink()))
         };
         let walk = WalkDir::new(directory).follow_links(true).min_depth(1).max_depth(depth).into_iter();
         let mut entries = Vec::new();
-        for entry in walk.filter_entry(|entry| hidden || !is_hidden(entry)) {
+        for entry in walk.filter_entry(|entry| !is_left_out(entry)) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() || entry.file_type().is_file() => {
                     let (is_dir, is_link, depth) = (entry.file_type().is_dir(), entry.path_is_symlink(), entry.depth());

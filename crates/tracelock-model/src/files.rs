@@ -50,8 +50,12 @@ impl ModelFiles {
         let mut all = Self::default();
         for (index, path) in paths.iter().enumerate() {
             let root = Root::open(directory_of(path), workspace, &mut all.findings);
-            let found =
-                workspace.find(path, false)?.into_iter().map(|found| ModelFile { found, root: index, listing: None });
+            let mut found = workspace.find(path, false)?;
+            // TRLC's own tool looks into hidden directories too.
+            if path.is_dir() && found.iter().any(|file| trlc::is_trlc(&file.shown)) {
+                found.extend(workspace.find_hidden(path)?.into_iter().filter(|file| trlc::is_trlc(&file.shown)));
+            }
+            let found = found.into_iter().map(|found| ModelFile { found, root: index, listing: None });
             all.files.extend(found.filter(|file| {
                 file.found.origin == Origin::Named
                     || (has_model_name(&file.found.shown)

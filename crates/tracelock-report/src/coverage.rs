@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use tracelock_core::findings::Finding;
 use tracelock_core::lock::coverage::{Comparison, Component, Line, Sign, Topic};
 use tracelock_core::text::counted;
 
-use crate::findings;
+use crate::findings::{self, FindingRow};
+use crate::json::wire::{Str, objects};
 use crate::terminal::{BAD, GOOD, WARN, safe};
 use crate::{Sink, json};
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Holds,
@@ -91,26 +93,54 @@ pub fn write_text(out: &mut dyn Write, row: &Row) -> io::Result<()> {
     writeln!(out, "{style}{} {state}{style:#}: {}", safe(&row.component.source.path), safe(&detail))
 }
 
+objects! {
+    #[schemars(title = "tracelock/coverage-check/v1")]
+    pub struct Check<'a> {
+        schema: Str<'a>,
+        locks: Vec<LockRow<'a>>,
+        warnings: Vec<FindingRow<'a>>,
+    }
+
+    pub struct LockRow<'a> {
+        path: Str<'a>,
+        outcome: Outcome,
+        requirements: usize,
+        tests: usize,
+        /// Why the lock could not be read.
+        problems: Vec<FindingRow<'a>>,
+        drift: Vec<DriftRow<'a>>,
+    }
+
+    pub struct DriftRow<'a> {
+        sign: Sign,
+        topic: Topic,
+        requirement: Option<Str<'a>>,
+        uid: Option<Str<'a>>,
+        what: Str<'a>,
+        place: Option<String>,
+    }
+}
+
+fn lock_row<'a>(row: &'a Row) -> LockRow<'a> {
+    let drift = row.lines().map(|line| DriftRow {
+        sign: line.sign,
+        topic: line.topic,
+        requirement: (!line.requirement.is_empty()).then(|| line.requirement.as_str().into()),
+        uid: line.uid.as_deref().map(Into::into),
+        what: line.what.as_str().into(),
+        place: line.place.as_ref().map(ToString::to_string),
+    });
+    LockRow {
+        path: (&*row.component.source.path).into(),
+        outcome: row.outcome,
+        requirements: row.component.requirements.len(),
+        tests: row.tests(),
+        problems: row.problems().iter().map(findings::row).collect(),
+        drift: drift.collect(),
+    }
+}
+
 pub fn write_json(out: &mut Sink, rows: &[Row], warnings: &[Finding]) -> io::Result<()> {
-    let line = |line: &Line| {
-        let requirement = Some(&line.requirement).filter(|id| !id.is_empty());
-        let place = line.place.as_ref().map(ToString::to_string);
-        serde_json::json!({"sign": line.sign, "topic": line.topic, "requirement": requirement, "uid": line.uid, "what": line.what, "place": place})
-    };
-    let findings = |found: &'_ [Finding]| serde_json::json!(found.iter().map(findings::row).collect::<Vec<_>>());
-    let lock = |row: &Row| {
-        serde_json::json!({
-            "path": &*row.component.source.path,
-            "outcome": row.outcome,
-            "requirements": row.component.requirements.len(),
-            "tests": row.tests(),
-            "problems": findings(row.problems()),
-            "drift": row.lines().map(line).collect::<Vec<_>>(),
-        })
-    };
-    let locks: Vec<_> = rows.iter().map(lock).collect();
-    json::write(
-        out,
-        &serde_json::json!({"schema": "tracelock/coverage-check/v1", "locks": locks, "warnings": findings(warnings)}),
-    )
+    let (locks, warnings) = (rows.iter().map(lock_row).collect(), warnings.iter().map(findings::row).collect());
+    json::write(out, &Check { schema: "tracelock/coverage-check/v1".into(), locks, warnings })
 }

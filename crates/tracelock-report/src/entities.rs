@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::io;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 use tracelock_core::model::{Entity, Field, Kind, Model, Relation};
 
 use crate::{Sink, json, tsv};
 
-#[derive(Serialize)]
-struct Row<'a> {
+#[derive(Serialize, JsonSchema)]
+pub struct Row<'a> {
     id: &'a str,
     kind: Kind,
     file: String,
@@ -22,7 +23,7 @@ struct Row<'a> {
     custom: BTreeMap<&'a str, &'a Value>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct LinkRow<'a> {
     relation: Relation,
     to: &'a str,
