@@ -46,8 +46,11 @@ pub struct Extension {
 #[derive(Clone, Debug)]
 pub enum Program {
     Command(Vec<String>),
-    /// With the file that loads it.
-    PhpClass(String, Option<PathBuf>),
+    /// Run by the `php` on `PATH`, which loads `bootstrap` first.
+    PhpClass {
+        class: String,
+        bootstrap: Option<PathBuf>,
+    },
 }
 
 impl Setup {

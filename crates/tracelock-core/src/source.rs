@@ -23,6 +23,11 @@ impl SourceFile {
         Self { path: path.into(), text, lines: OnceLock::new() }
     }
 
+    /// Whether it holds nothing but `#` comments and white space.
+    pub fn is_blank(&self) -> bool {
+        self.text.split(['\n', '\r']).map(str::trim).all(|line| line.is_empty() || line.starts_with('#'))
+    }
+
     /// Frees the text. Places can still be found.
     pub fn without_text(self) -> Self {
         self.lines();

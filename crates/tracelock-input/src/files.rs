@@ -47,8 +47,7 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn show(&self, path: &Path) -> String {
-        let shown = slashed(path.strip_prefix(&self.root).unwrap_or(path));
-        if shown.is_empty() { ".".into() } else { shown }
+        as_argument(path.strip_prefix(&self.root).unwrap_or(path))
     }
 
     /// The files that `argument` names, holds or matches, following symbolic links.
@@ -175,6 +174,11 @@ pub fn slashed(path: &Path) -> String {
         }
     }
     text
+}
+
+/// As [`slashed`], but never empty: the current directory is `.`.
+pub fn as_argument(path: &Path) -> String {
+    Some(slashed(path)).filter(|text| !text.is_empty()).unwrap_or(".".into())
 }
 
 /// Puts files in an order that does not depend on how they were named. A file that was reached twice is kept

@@ -8,7 +8,7 @@ use tracelock_core::lock::coverage::{Component, Coverage};
 use tracelock_core::model::{EntityId, Model};
 use tracelock_core::source::{Place, SourceFile};
 use tracelock_core::text::shell_word;
-use tracelock_input::files::slashed;
+use tracelock_input::files::{as_argument, slashed};
 use tracelock_input::text;
 use tracelock_input::tree::Node;
 use tracelock_model::{ModelFiles, Reader, coverage_lock};
@@ -116,21 +116,15 @@ impl Project {
         };
         let raise =
             |cause: &str, fix: &str, place| Err::<Coverage, _>(vec![lock_invalid::RULE.raise(cause, fix).at(place)]);
-        let (locked, may_be_replaced) = match &source {
-            Ok(source)
-                if source
-                    .text
-                    .split(['\n', '\r'])
-                    .map(str::trim)
-                    .all(|line| line.is_empty() || line.starts_with('#')) =>
-            {
-                (raise("the coverage lock is absent or blank", &format!("run {update}"), Place::start_of(&shown)), true)
+        let locked = match &source {
+            Ok(source) if source.is_blank() => {
+                raise("the coverage lock is absent or blank", &format!("run {update}"), Place::start_of(&shown))
             }
-            Ok(source) => (coverage_lock::read(source, update), coverage_lock::is_coverage_lock(&source.text)),
-            Err(error) => (raise(&error.cause, error.fix, error.place.clone()), false),
+            Ok(source) => coverage_lock::read(source, update),
+            Err(error) => raise(&error.cause, error.fix, error.place.clone()),
         };
-        let may_be_replaced =
-            may_be_replaced || locked.as_ref().is_ok_and(|locked| locked.iter().any(|it| !it.tests.is_empty()));
+        let may_be_replaced = locked.as_ref().is_ok_and(|locked| locked.iter().any(|it| !it.tests.is_empty()))
+            || source.as_ref().is_ok_and(|source| source.is_blank() || coverage_lock::is_coverage_lock(&source.text));
         let (locked, problems) = locked.map_or_else(|problems| (Vec::new(), problems), |locked| (locked, Vec::new()));
         let package = choice.package.as_deref().unwrap_or_default().trim_start_matches('@').trim_matches('/').into();
         let component = Component {
@@ -189,7 +183,7 @@ fn update_command(request: &Request) -> String {
     ];
     for (flag, paths) in lists.into_iter().filter(|(_, paths)| !paths.is_empty()) {
         words.push(flag.into());
-        words.extend(paths.iter().map(|path| Some(slashed(path)).filter(|it| !it.is_empty()).unwrap_or(".".into())));
+        words.extend(paths.iter().map(|path| as_argument(path)));
     }
     words.extend(asked.package.into_iter().flat_map(|package| ["--package".into(), package]));
     words.extend(

@@ -17,12 +17,10 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
 }
 
 pub(crate) fn hosted(extension: &Extension) -> tracelock_run::Extension {
-    let program = match &extension.program {
-        Program::Command(words) => tracelock_run::Program::Command(words.clone()),
-        Program::PhpClass(class, bootstrap) => {
-            tracelock_run::Program::PhpClass { class: class.clone(), bootstrap: bootstrap.as_deref().map(absolute) }
-        }
-    };
+    let mut program = extension.program.clone();
+    if let Program::PhpClass { bootstrap: Some(path), .. } = &mut program {
+        *path = absolute(path);
+    }
     tracelock_run::Extension {
         name: extension.name.to_string(),
         program,

@@ -1,13 +1,11 @@
 //! `--ingestor`: result files in a format that only an extension knows.
 
-use std::path::Path;
-
 use tracelock_core::setup::{Extension, Role};
 use tracelock_core::suggest::one_of;
 use tracelock_evidence::{Outcome, Reading};
 use tracelock_input::files::Found;
 
-use crate::extensions::hosted;
+use crate::extensions::{absolute, hosted};
 use crate::{Error, Project, Request, settings};
 
 impl Project {
@@ -31,8 +29,7 @@ impl Project {
 
 /// The first of the `ingestors` that knows the file reads it, and else a built-in reader.
 pub(crate) fn read(ingestors: &[&Extension], file: &Found, reading: Reading) -> Outcome {
-    let path = crate::extensions::absolute(Path::new(&file.path));
-    match ingestors.iter().find_map(|ingestor| hosted(ingestor).ingest(&path).transpose()) {
+    match ingestors.iter().find_map(|ingestor| hosted(ingestor).ingest(&absolute(&file.path)).transpose()) {
         Some(records) => tracelock_evidence::read_converted(file, reading, records.map(|it| format!("{it:#}"))),
         None => tracelock_evidence::read(file, reading),
     }

@@ -8,7 +8,7 @@ use tracelock_core::lock::{Lock, LockCommand};
 use tracelock_core::model::{Field, Kind, Model};
 use tracelock_core::{Assessment, Lane, Options, Text, suggest};
 use tracelock_evidence::formats::Format;
-use tracelock_input::files::slashed;
+use tracelock_input::files::{as_argument, slashed};
 use tracelock_model::{CONFIGURATION, ModelFiles, Read, definitions};
 
 use crate::documents::{self, Access};
@@ -240,8 +240,7 @@ fn proposed_lock(files: &ModelFiles, model: &Model) -> PathBuf {
 /// `proposed` is given if the project has no lock yet.
 fn lock_command(request: &Request, proposed: Option<PathBuf>) -> LockCommand {
     let flag = |flag: &str, paths: &[PathBuf]| {
-        let mut words: Vec<String> =
-            paths.iter().map(|path| Some(slashed(path)).filter(|p| !p.is_empty()).unwrap_or(".".into())).collect();
+        let mut words: Vec<String> = paths.iter().map(|path| as_argument(path)).collect();
         words.sort();
         (!paths.is_empty()).then(|| flag.to_owned()).into_iter().chain(words).collect::<Vec<_>>()
     };

@@ -6,6 +6,7 @@ use tracelock_core::findings::{Finding, lock_invalid};
 use tracelock_core::lock::{Lock, LockCommand};
 use tracelock_core::model::Model;
 use tracelock_core::source::{Place, SourceFile};
+use tracelock_core::text::has_crlf;
 use tracelock_input::text;
 use tracelock_model::{ModelFile, lock};
 
@@ -49,7 +50,7 @@ impl Project {
             Err(_) if path.try_exists().is_ok_and(|exists| !exists) => LockState::Absent,
             Err(error) => LockState::Broken(vec![lock_invalid::RULE.raise(error.cause, error.fix).at(error.place)]),
             Ok(source) => {
-                crlf = source.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+                crlf = has_crlf(&source.text);
                 comments = lock::Comments::of(&source.text);
                 state_of(source, &model.policy.main_repo)
             }
@@ -59,7 +60,7 @@ impl Project {
 }
 
 fn state_of(source: SourceFile, main_repo: &str) -> LockState {
-    if source.text.split(['\n', '\r']).map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+    if source.is_blank() {
         return LockState::Absent;
     }
     if let Some((offset, sides)) = lock::sides(&source) {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use tracelock_core::documents::{TracedUnit, Tracing};
+use tracelock_core::documents::{TracedUnit, Tracing, is_sha256};
 use tracelock_core::model::{EntityId, Model, Relation};
 
 use crate::sha256;
@@ -100,10 +100,8 @@ pub fn read(text: &str) -> Result<Snapshot, String> {
     if file["version"] != 1 || (file["type"] != TYPE && file["type"] != FORMER_TYPE) {
         return Err(format!("it lacks `\"version\": 1` and `\"type\": \"{TYPE}\"`"));
     }
-    let is_digest =
-        |text: &&str| text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
     let unit = |(key, unit): (&String, &Value)| {
-        let fingerprint = unit["fingerprint"].as_str().filter(is_digest).filter(|_| is_digest(&key.as_str()));
+        let fingerprint = unit["fingerprint"].as_str().filter(|it| is_sha256(it) && is_sha256(key));
         fingerprint.map(|it| (key.clone(), it.into())).ok_or_else(|| format!("the unit `{key}` has a malformed digest"))
     };
     match &file["units"] {

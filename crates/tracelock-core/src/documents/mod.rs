@@ -59,3 +59,8 @@ pub struct Origin {
     /// Its tests that run only when asked for: the places of their claims.
     pub manual: Vec<Span>,
 }
+
+/// Whether `text` is a SHA-256 as pins and coverage snapshots spell one.
+pub fn is_sha256(text: &str) -> bool {
+    text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}

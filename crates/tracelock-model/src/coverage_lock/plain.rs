@@ -3,13 +3,13 @@
 use tracelock_core::Text;
 use tracelock_core::lock::coverage::{Covered, CoveringTest};
 use tracelock_core::specification::{Account, PARTS};
-use tracelock_core::text::is_nfc;
+use tracelock_core::text::{is_nfc, is_unprintable};
 
 use super::layout::Block;
 
 /// Whether only double quotes can hold it.
 pub(super) fn needs_escape(c: char) -> bool {
-    c != '\n' && (c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'))
+    c != '\n' && is_unprintable(c)
 }
 
 /// Whether YAML 1.1 and 1.2 both read a line without quotes as this very text.

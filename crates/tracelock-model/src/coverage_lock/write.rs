@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use tracelock_core::lock::coverage::Covered;
 use tracelock_core::source::SourceFile;
 use tracelock_core::specification::{Account, PARTS, Specification, Step};
-use tracelock_core::text::quoted;
+use tracelock_core::text::{has_crlf, quoted};
 
 use super::layout::{Layout, is_comment_or_blank};
 use super::plain::{needs_escape, needs_no_quotes};
@@ -16,7 +16,7 @@ const HEADER: &str = "# The tests that cover each requirement. Committing this f
 
 /// The text of a lock that holds `coverage`, as close to `old` as can be.
 pub fn write(coverage: &[Covered], old: &SourceFile) -> String {
-    let has_crlf = old.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    let has_crlf = has_crlf(&old.text);
     let ended = |text: String| if has_crlf { text.replace('\n', "\r\n") } else { text };
     let layout = Layout::of(&old.text).filter(|_| !coverage.is_empty());
     let layout = layout.as_ref().and_then(|layout| Some((layout, read::blocks(old, layout)?)));

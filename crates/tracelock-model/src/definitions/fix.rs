@@ -28,7 +28,7 @@ pub fn replace_selectors(text: &str, path: &str, edits: &[(u32, String)]) -> Res
         }
     }
     let before = rewrite::read(text, path)?;
-    let splices = match rewrite::is_markdown(path) {
+    let splices = match super::is_markdown(path) {
         true => markdown::splices(text, path, &wanted),
         false => yaml::splices(text, &wanted),
     };

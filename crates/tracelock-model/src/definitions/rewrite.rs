@@ -12,13 +12,9 @@ pub(super) fn has_extension(path: &str, extensions: &[&str]) -> bool {
     Path::new(path).extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-pub(super) fn is_markdown(path: &str) -> bool {
-    has_extension(path, &["md", "markdown"])
-}
-
 /// The file's data, or its first problem: what is not fully understood is not rewritten.
 pub(super) fn read<'t>(text: &'t str, path: &str) -> Result<Tree<'t>, Problem> {
-    let (tree, problems) = match is_markdown(path) {
+    let (tree, problems) = match super::is_markdown(path) {
         true => {
             let read = markdown::read(text, path);
             (read.tree, read.problems)
@@ -30,7 +26,7 @@ pub(super) fn read<'t>(text: &'t str, path: &str) -> Result<Tree<'t>, Problem> {
 
 /// The ending of the first line.
 pub(super) fn line_ending(text: &str) -> &'static str {
-    if text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" }
+    if tracelock_core::text::has_crlf(text) { "\r\n" } else { "\n" }
 }
 
 pub(super) fn is_block(style: ScalarStyle) -> bool {

@@ -32,7 +32,10 @@ pub fn read(reader: &mut Reader, entries: &[Entry], directory: &Path) -> Setup {
     for (role, of_role) in roles.iter().filter_map(|entry| Some((Role::from_name(entry.key)?, entry))) {
         for entry in reader.mapping(of_role.value, &format!("`{role}`")).unwrap_or_default() {
             let program = match entry.value.text() {
-                Some(class) => Program::PhpClass(class.into(), bootstrap.as_ref().map(|(path, _)| path.clone())),
+                Some(class) => Program::PhpClass {
+                    class: class.into(),
+                    bootstrap: bootstrap.as_ref().map(|(path, _)| path.clone()),
+                },
                 None => Program::Command(command(reader, entry.value)),
             };
             let place = reader.place(entry.key_offset);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tracelock_core::documents::{Quote, Source};
+use tracelock_core::documents::{Quote, Source, is_sha256};
 use tracelock_core::source::Located;
 use tracelock_input::tree::{self, Entry, Node};
 
@@ -17,9 +17,8 @@ pub(crate) fn read(reader: &mut Reader, node: Node, directory: &Path) -> Source 
     let [id, format] = ["id", "format"].map(|key| reader.required(node, &entries, key));
     let [uri, selector] = ["uri", "selector"].map(|key| verbatim(reader, node, &entries, key));
     let [sha256, snapshot] = ["sha256", "snapshot"].map(|key| reader.optional(&entries, key));
-    let is_digest = |text: &str| text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
     match (&sha256, &snapshot) {
-        (Some(digest), _) if !is_digest(&digest.value) => {
+        (Some(digest), _) if !is_sha256(&digest.value) => {
             reader.fail(digest.span.offset, "this is no SHA-256 digest", "write 64 hex digits in lower case")
         }
         (None, Some(path)) => {

@@ -66,7 +66,7 @@ fn program(extension: &Extension) -> Vec<String> {
             words.clone(),
             words.iter().filter(|it| Path::new(it).is_relative()).map(|it| extension.directory.join(it)).collect(),
         ),
-        Program::PhpClass(class, bootstrap) => (vec![class.clone()], bootstrap.iter().cloned().collect()),
+        Program::PhpClass { class, bootstrap } => (vec![class.clone()], bootstrap.iter().cloned().collect()),
     };
     words.into_iter().chain(files.iter().filter_map(|file| digest(file))).collect()
 }

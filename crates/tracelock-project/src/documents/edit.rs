@@ -1,4 +1,4 @@
-//! `check --fix` and `format`, which rewrite model files. All are written, or none.
+//! `check --fix` and `format`, which rewrite model files. Every new text is worked out before any is written.
 
 use std::collections::BTreeMap;
 

@@ -11,17 +11,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::protocol::{Message, Request, Role};
+pub use tracelock_core::setup::Program;
 
-#[derive(Clone, Debug)]
-pub enum Program {
-    Command(Vec<String>),
-    /// Run by the `php` on `PATH`, through the embedded bridge.
-    PhpClass {
-        class: String,
-        bootstrap: Option<PathBuf>,
-    },
-}
+use crate::protocol::{Message, Request, Role};
 
 #[derive(Clone, Debug)]
 pub struct Extension {

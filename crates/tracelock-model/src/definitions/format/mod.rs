@@ -18,7 +18,7 @@ pub fn format(text: &str, path: &str) -> Result<String, Problem> {
         return Ok(text.into());
     }
     let (mark, body) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
-    let formatted = if rewrite::is_markdown(path) { markdown::format(body, path) } else { yaml::format(body) };
+    let formatted = if super::is_markdown(path) { markdown::format(body, path) } else { yaml::format(body) };
     formatted
         .map(|formatted| mark.to_owned() + &formatted.replace('\n', rewrite::line_ending(text)))
         .filter(|formatted| rewrite::read(formatted, path).is_ok_and(|after| data(&after) == data(&before)))
