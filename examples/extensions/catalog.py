@@ -9,11 +9,7 @@ def send(**message: object) -> None:
 
 
 def select(catalog: dict[str, str], selector: str) -> list[dict[str, str]]:
-    return [
-        {"location": f"entry:{key}", "text": text}
-        for key, text in catalog.items()
-        if selector in ("*", key)
-    ]
+    return [{"location": f"entry:{key}", "text": text} for key, text in catalog.items() if selector in ("*", key)]
 
 
 request = json.loads(input())
