@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
-use tracelock_core::evidence::{Detail, Facts, SkipReason, Status};
+use tracelock_core::evidence::{Detail, Facts, Measurement, SkipReason, Status};
 use tracelock_core::specification::PARTS;
 use tracelock_core::{Text, key};
+
+use crate::units;
 
 /// The most that is kept of a failure's message.
 pub const MESSAGE_SIZE: usize = 4096;
@@ -98,12 +100,32 @@ impl Observation {
             "rr.file" | "lobster-tracing-file" if !value.is_empty() => self.facts.file = Some(value.into()),
             "rr.synthetic" if value.eq_ignore_ascii_case("true") => self.path = key::WHOLE_TARGET.into(),
             "rr.scope" => self.target_scope = value.eq_ignore_ascii_case("target"),
-            _ => match name.strip_prefix("artifact.") {
-                Some(key) => self.facts.stamp(key, value),
-                None if wanted.descriptions && !value.is_empty() => self.describe(name, value),
-                None => {}
-            },
+            _ if let Some(key) = name.strip_prefix("artifact.") => self.facts.stamp(key, value),
+            _ if let Some(name) = name.strip_prefix("measurement.") => self.read_measurement(name, value),
+            _ if wanted.descriptions && !value.is_empty() => self.describe(name, value),
+            _ => {}
         }
+    }
+
+    /// A hook only writes a value and its limits down, so here a pass is held to them.
+    fn read_measurement(&mut self, name: &str, text: &str) {
+        let (value, limits) = units::value_and_limits(text);
+        for limit in limits.iter().copied().map(Some).chain(limits.is_empty().then_some(None)) {
+            match units::measure(name, value, limit) {
+                Ok(measurement) => self.add_measurement(measurement, Status::Failed),
+                Err(why) => self.worsen(Status::Error, &why),
+            }
+        }
+    }
+
+    /// If it breaks its limit, the case is `beyond_limit` at best.
+    pub fn add_measurement(&mut self, measurement: Measurement, beyond_limit: Status) {
+        if let Measurement { name, value, limit: Some(limit), within_limit: Some(false), .. } = &measurement {
+            self.worsen(beyond_limit, &format!("{name} is {value}, not {limit}"));
+        }
+        let measurements = &mut self.detail.get_or_insert_default().measurements;
+        measurements.reserve_exact(1);
+        measurements.push(measurement);
     }
 
     fn describe(&mut self, name: &str, value: &str) {

@@ -3,24 +3,48 @@
 mod table;
 
 use table::Unit;
+use tracelock_core::evidence::{Limit, Measurement};
 
 /// `==` holds within this share of the larger value.
 const EQUALITY_TOLERANCE: f64 = 1e-9;
 /// What converting units can be off by. Values this close are the same: `5000 us` is not below `5 ms`.
 const ROUNDING: f64 = 1e-13;
 
-pub struct Comparison {
-    pub holds: bool,
+/// Holds `value` to its limit, an operator and a bound, if it has one.
+pub fn measure(name: &str, value: &str, limit: Option<(&str, &str)>) -> Result<Measurement, String> {
+    let refuse = |why| format!("the measurement `{name}`: {why}");
+    split(value).map_err(refuse)?;
+    let comparison = limit.map(|(op, bound)| compare(value, op, bound)).transpose().map_err(refuse)?;
+    Ok(Measurement {
+        name: name.into(),
+        value: value.into(),
+        limit: limit.map(|(op, bound)| Limit { op: op.into(), value: bound.into() }),
+        within_limit: comparison.as_ref().map(|it| it.holds),
+        margin: comparison.map(|it| it.margin),
+    })
+}
+
+/// Splits `4.2 ms > 1 ms < 5 ms` into its value and its limits.
+pub fn value_and_limits(text: &str) -> (&str, Vec<(&str, &str)>) {
+    let is_op = |c: char| "<>=!≤≥".contains(c);
+    let (value, mut rest) = text.split_at(text.find(is_op).unwrap_or(text.len()));
+    let mut limits = Vec::new();
+    while !rest.is_empty() {
+        let (op, after) = rest.split_at(rest.find(|c| !is_op(c)).unwrap_or(rest.len()));
+        let (bound, next) = after.split_at(after.find(is_op).unwrap_or(after.len()));
+        limits.push((op, bound.trim()));
+        rest = next;
+    }
+    (value.trim(), limits)
+}
+
+struct Comparison {
+    holds: bool,
     /// How far the value is inside the limit, in the limit's unit.
-    pub margin: String,
+    margin: String,
 }
 
-/// Checks that `text` is a number with, at most, something like a unit after it.
-pub fn check(text: &str) -> Result<(), String> {
-    split(text).map(drop)
-}
-
-pub fn compare(value: &str, op: &str, limit: &str) -> Result<Comparison, String> {
+fn compare(value: &str, op: &str, limit: &str) -> Result<Comparison, String> {
     let ((number, unit), (bound, bound_unit)) = (split(value)?, split(limit)?);
     // Equal spellings need no table, so that `3 retries` can be held to `5 retries`.
     let (number, scale) = if unit == bound_unit {

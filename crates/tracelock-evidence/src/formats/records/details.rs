@@ -1,7 +1,7 @@
 //! A record's measurements, provenance and condition.
 
 use jiff::Timestamp;
-use tracelock_core::evidence::{Artefact, Limit, Measurement, Provenance, Status};
+use tracelock_core::evidence::{Artefact, Provenance, Status};
 use tracelock_input::tree::{self, Entries, Entry, Node};
 
 use crate::document::Document;
@@ -24,29 +24,17 @@ pub fn read_measurements(document: Document, entries: &[Entry], case: &mut Obser
     for node in document.list(entries, "measurements")? {
         let fields = document.closed(node, "a measurement", &["name", "value", "limit"])?;
         let (name, value) = (document.required(node, &fields, "name")?, document.required(node, &fields, "value")?);
-        let refuse = |why: String| document.fail(node, format!("the measurement `{name}`: {why}"));
-        let mut measurement =
-            Measurement { name: name.into(), value: value.into(), limit: None, margin: None, within_limit: None };
-        if let Some(limit) = tree::get(&fields, "limit") {
+        let terms = |limit| {
             let terms = document.closed(limit, "a limit", &["op", "value"])?;
-            let (op, bound) = (document.required(limit, &terms, "op")?, document.required(limit, &terms, "value")?);
-            let comparison = units::compare(value, op, bound).map_err(refuse)?;
-            if !comparison.holds && case.status == Status::Passed {
-                return Err(refuse(format!(
-                    "the record passes, but {value} is not {op} {bound}; correct the verdict or the value"
-                )));
-            }
-            if !comparison.holds {
-                case.worsen(case.status, &format!("{name} is {value}, not {op} {bound}"));
-            }
-            measurement.limit = Some(Limit { op: op.into(), value: bound.into() });
-            (measurement.margin, measurement.within_limit) = (Some(comparison.margin), Some(comparison.holds));
-        } else {
-            units::check(value).map_err(refuse)?;
+            Ok::<_, ReadError>((document.required(limit, &terms, "op")?, document.required(limit, &terms, "value")?))
+        };
+        let limit = tree::get(&fields, "limit").map(terms).transpose()?;
+        let measurement = units::measure(name, value, limit).map_err(|why| document.fail(node, why))?;
+        if let Some((op, bound)) = limit.filter(|_| measurement.within_limit == Some(false) && case.status == Status::Passed) {
+            let why = format!("the record passes, but {value} is not {op} {bound}; correct the verdict or the value");
+            return Err(document.fail(node, format!("the measurement `{name}`: {why}")));
         }
-        let measurements = &mut case.detail.get_or_insert_default().measurements;
-        measurements.reserve_exact(1);
-        measurements.push(measurement);
+        case.add_measurement(measurement, case.status);
     }
     Ok(())
 }
