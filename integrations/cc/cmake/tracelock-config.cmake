@@ -1,0 +1,2 @@
+include("${CMAKE_CURRENT_LIST_DIR}/tracelock-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/tracelock-add-test.cmake")

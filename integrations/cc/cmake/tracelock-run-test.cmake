@@ -1,0 +1,76 @@
+# Runs one shard for tracelock_add_test: cmake -DNAME= -DRESULTS= -DSHARD= -DSHARDS= -P THIS -- PROGRAM ARGUMENT...
+cmake_minimum_required(VERSION 3.18...3.25)
+
+set(directory "${RESULTS}/shard_${SHARD}_of_${SHARDS}")
+set(report "${directory}/test.xml")
+# Stays unless the program's end agrees with its report, so it also outlasts a timeout that kills this script.
+set(marker "${directory}/exit.xml")
+
+# Sets `error` to a case that taints its suite.
+function(make_error message)
+  string(REGEX REPLACE "[<>&\"]" " " message "${message}")
+  string(CONCAT error "<testcase name=\"&lt;exit-status&gt;\">"
+    "<properties><property name=\"rr.scope\" value=\"target\"/></properties>"
+    "<error message=\"${message}\"/></testcase>")
+  set(error "${error}" PARENT_SCOPE)
+endfunction()
+
+function(write_marker message)
+  make_error("${message}")
+  file(WRITE "${marker}" "<testsuite name=\"${NAME}\">${error}</testsuite>\n")
+endfunction()
+
+write_marker("the run did not finish")
+file(REMOVE "${report}")
+# Nothing would ever replace the reports of another number of shards.
+string(REGEX REPLACE "([][*?])" "[\\1]" literal_results "${RESULTS}")
+file(GLOB outdated "${literal_results}/shard_*_of_*/*.xml")
+list(FILTER outdated EXCLUDE REGEX "_of_${SHARDS}/[^/]*$")
+foreach(file IN LISTS outdated)
+  file(REMOVE "${file}")
+endforeach()
+
+set(ENV{XML_OUTPUT_FILE} "${report}")
+unset(ENV{GTEST_OUTPUT})
+math(EXPR index "${SHARD} - 1")
+foreach(prefix IN ITEMS TEST GTEST)
+  if(SHARDS GREATER 1)
+    set(ENV{${prefix}_TOTAL_SHARDS} "${SHARDS}")
+    set(ENV{${prefix}_SHARD_INDEX} "${index}")
+  endif()
+endforeach()
+
+# A list would split an argument at its semicolons.
+set(command "")
+set(in_command FALSE)
+math(EXPR last "${CMAKE_ARGC} - 1")
+foreach(i RANGE ${last})
+  if(in_command)
+    string(APPEND command " \"\${CMAKE_ARGV${i}}\"")
+  elseif(CMAKE_ARGV${i} STREQUAL "--")
+    set(in_command TRUE)
+  endif()
+endforeach()
+cmake_language(EVAL CODE "execute_process(COMMAND ${command} RESULT_VARIABLE status)")
+
+if(NOT EXISTS "${report}")
+  write_marker("the program wrote no report (status: ${status})")
+  message(FATAL_ERROR "${NAME} wrote no report (status: ${status})")
+endif()
+file(READ "${report}" xml)
+set(expected 0)
+if(xml MATCHES "<(failure|error) ")
+  set(expected 1)
+endif()
+if(status STREQUAL expected)
+  file(REMOVE "${marker}")
+else()
+  set(cause "the program did not end as its report says (status: ${status})")
+  make_error("${cause}")
+  string(REPLACE "</testsuite>" "${error}</testsuite>" xml "${xml}")
+  file(WRITE "${report}" "${xml}")
+  write_marker("${cause}")
+endif()
+if(expected OR NOT status STREQUAL 0)
+  message(FATAL_ERROR "${NAME} failed (status: ${status})")
+endif()
