@@ -1,0 +1,3 @@
+//! Works on the source code of the product and its tests.
+
+pub mod scan;
