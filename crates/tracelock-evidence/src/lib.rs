@@ -13,7 +13,7 @@ mod lines;
 mod location;
 mod observation;
 mod probe;
-mod rust;
+pub mod rust;
 pub mod store;
 mod time;
 mod units;

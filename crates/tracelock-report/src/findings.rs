@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 
 use foldhash::HashMap;
-use quick_xml::escape::escape;
 use tracelock_core::Text;
+use tracelock_core::evidence::Status;
 use tracelock_core::findings::{Family, Finding, Severity};
 use tracelock_core::gate::Explanation;
 use tracelock_core::lock::Drift;
 use tracelock_core::source::Place;
 use tracelock_core::text::counted;
+use tracelock_junit::{Case, Suite};
 
 use crate::gate::write_explanation;
 
@@ -140,16 +141,8 @@ pub fn write_junit(out: &mut dyn Write, findings: &[Finding], trips: &[String]) 
         errors.map(|f| format!("{}[{}] {}", place(f), f.rule.name, safe(&f.message))).collect::<Vec<_>>()
     };
     let denied = (!trips.is_empty()).then(|| ("denied", trips.to_vec()));
-    let cases: Vec<_> = families.map(|family| (family.name(), errors(family))).chain(denied).collect();
-    let failures = cases.iter().filter(|(_, errors)| !errors.is_empty()).count();
-    writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>")?;
-    writeln!(out, "  <testsuite name=\"{SUITE}\" tests=\"{}\" failures=\"{failures}\" errors=\"0\">", cases.len())?;
-    for (family, lines) in cases {
-        write!(out, "    <testcase classname=\"{SUITE}\" name=\"{family}\">")?;
-        if let Some(first) = lines.first() {
-            write!(out, "<failure message=\"{}\">{}</failure>", escape(first), escape(lines.join("\n")))?;
-        }
-        writeln!(out, "</testcase>")?;
-    }
-    writeln!(out, "  </testsuite>\n</testsuites>")
+    let cases = families.map(|family| (family.name(), errors(family))).chain(denied).map(|(name, lines)| {
+        Case::new(SUITE, name, if lines.is_empty() { Status::Passed } else { Status::Failed }, &lines.join("\n"))
+    });
+    out.write_all(tracelock_junit::report(&[Suite { name: SUITE.into(), cases: cases.collect() }]).as_bytes())
 }

@@ -1,10 +1,12 @@
 //! Runs test commands and extensions.
 //!
-//! Nothing here goes through a shell or outlives its time limit, and an exit status alone never makes a pass.
+//! Nothing here goes through a shell or outlives its time limit, and an exit status alone makes a pass only
+//! where Bazel would take it for one.
 
 mod extension;
 mod process;
 pub mod protocol;
+pub mod record;
 mod report;
 mod result;
 mod runners;

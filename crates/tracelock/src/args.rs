@@ -199,7 +199,7 @@ pub struct AssessArgs {
     pub verdicts_only: bool,
 }
 
-fn stamp(text: &str) -> Result<Stamp, &'static str> {
+pub fn stamp(text: &str) -> Result<Stamp, &'static str> {
     match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
         Some((key, value)) if !key.is_empty() && !value.is_empty() => {
             Ok((key.trim_start_matches("artifact.").into(), value.into()))

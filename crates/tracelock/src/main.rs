@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use commands::{Command, Context};
+use commands::{Command, Context, Recording};
 use exit::{Exit, Failure};
 
 #[global_allocator]
@@ -28,23 +28,35 @@ struct Cli {
     model: Vec<PathBuf>,
 
     #[command(subcommand)]
-    command: Command,
+    command: AnyCommand,
+}
+
+#[derive(clap::Subcommand)]
+enum AnyCommand {
+    #[command(flatten)]
+    OnProject(Box<Command>),
+    #[command(flatten)]
+    Recording(Box<Recording>),
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| commands::refuse_usage(&error));
-    // On a thread of the pool, so that parallel steps start without a hand-over.
-    let outcome = rayon::scope(|_| run(cli)).unwrap_or_else(|failure| failure.report());
-    ExitCode::from(outcome as u8)
+    let Cli { directory, model, command } = Cli::try_parse().unwrap_or_else(|error| commands::refuse_usage(&error));
+    let status = match command {
+        // On a thread of the pool, so that parallel steps start without a hand-over.
+        AnyCommand::OnProject(command) => rayon::scope(|_| run(*command, directory, model)).map(|exit| exit as u8),
+        // A script may call these for each of its checks, so they start no pool.
+        AnyCommand::Recording(command) => command.run(directory.as_deref()),
+    };
+    ExitCode::from(status.unwrap_or_else(|failure| failure.report() as u8))
 }
 
-fn run(cli: Cli) -> Result<Exit, Failure> {
+fn run(command: Command, directory: Option<PathBuf>, model: Vec<PathBuf>) -> Result<Exit, Failure> {
     // `bazel run` starts a program in its runfiles, and says here where the user was.
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let workspace = variable("BUILD_WORKSPACE_DIRECTORY");
-    for directory in variable("BUILD_WORKING_DIRECTORY").or(workspace.clone()).iter().chain(&cli.directory) {
+    for directory in variable("BUILD_WORKING_DIRECTORY").or(workspace.clone()).iter().chain(&directory) {
         commands::enter(directory)?;
     }
     let root = workspace.map_or_else(std::env::current_dir, Ok)?;
-    cli.command.run(&Context { root, model: cli.model })
+    command.run(&Context { root, model })
 }

@@ -44,7 +44,7 @@ impl Format for CargoJson {
         if binaries.is_empty() {
             return Err(ReadError::new("there is no libtest record, so no test ran; did the build fail?"));
         }
-        let traces = Traces::beside(&input.file.path, out)?;
+        let traces = Traces::beside(&input.file.path)?;
         rust::add_binaries(out, binaries, &traces);
         Ok(())
     }
@@ -227,7 +227,7 @@ impl Reader {
         let next = Self { cargo: std::mem::take(&mut self.cargo), line_number: self.line_number, ..Self::default() };
         let Self { tests, is_nextest, .. } = std::mem::replace(self, next);
         if !is_nextest {
-            return self.cargo.add(Binary { name: None, tests, broke_off });
+            return self.cargo.add(Binary { tests, broke_off, ..Binary::default() });
         }
         let mut binaries: std::collections::BTreeMap<Text, Vec<Test>> = Default::default();
         for test in tests {
@@ -237,6 +237,7 @@ impl Reader {
         for (id, tests) in binaries {
             self.cargo.binaries.push(Binary {
                 name: Some(rust::binary_in_nextest_id(&id)),
+                file: None,
                 tests,
                 broke_off: broke_off.clone(),
             });

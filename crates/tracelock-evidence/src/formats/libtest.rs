@@ -34,7 +34,7 @@ impl Format for Libtest {
     fn read(&self, input: Input, out: &mut Collector) -> Result<(), ReadError> {
         let mut console = Console::default();
         Lines::read(input.bytes, |line| console.line(line))?;
-        let traces = Traces::beside(&input.file.path, out)?;
+        let traces = Traces::beside(&input.file.path)?;
         rust::add_binaries(out, console.finish()?, &traces);
         Ok(())
     }

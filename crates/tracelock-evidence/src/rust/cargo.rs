@@ -2,7 +2,7 @@
 
 use tracelock_core::Text;
 
-use super::{Binary, binary_in_nextest_id};
+use super::{Binary, binary_in_file_name, binary_in_nextest_id};
 
 /// No binary's name has a dash, so this ending cannot be mistaken for one.
 pub(super) const DOCTESTS: &str = "-doctests";
@@ -11,7 +11,8 @@ pub(super) const DOCTESTS: &str = "-doctests";
 #[derive(Default)]
 pub struct Cargo {
     pub binaries: Vec<Binary>,
-    current: Option<Text>,
+    /// The name of the binary that was last announced, and that of its executable.
+    current: Option<(Text, Option<Text>)>,
     /// How many binaries there were when the current one was announced.
     announced_at: usize,
     /// The line after which more should have come, if nothing has.
@@ -19,20 +20,19 @@ pub struct Cargo {
 }
 
 impl Cargo {
-    /// The binary that `line` announces.
-    pub fn announcement(line: &str) -> Option<Text> {
+    /// The binary that `line` announces, and its executable.
+    pub fn announcement(line: &str) -> Option<(Text, Option<Text>)> {
         let line = line.trim();
         if let Some(library) = line.strip_prefix("Doc-tests ").filter(|name| !name.contains(' ')) {
-            return Some(binary_in_nextest_id(library) + DOCTESTS);
+            return Some((binary_in_nextest_id(library) + DOCTESTS, None));
         }
         let command = line.strip_prefix("Running ")?;
         let path = match command.strip_prefix('`') {
             Some(verbose) => verbose.split([' ', '`']).find(|word| !word.contains('='))?,
             None => command.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (")).map_or(command, |(_, path)| path),
         };
-        let file = path.rsplit(['/', '\\']).next()?;
-        let (name, hash) = file.split('.').next()?.rsplit_once('-')?;
-        (hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| binary_in_nextest_id(name))
+        let file = path.rsplit(['/', '\\']).next()?.split('.').next()?;
+        Some((binary_in_file_name(file)?, Some(file.into())))
     }
 
     /// Takes in a line that is not part of a binary's results.
@@ -45,8 +45,8 @@ impl Cargo {
         let may_be_cut = starts.iter().any(|start| start.starts_with(line) || line.starts_with(start));
         self.unanswered =
             may_be_cut.then(|| format!("the file is cut off after line {number}, where more tests begin"));
-        if let Some(name) = Self::announcement(line) {
-            (self.current, self.announced_at) = (Some(name), self.binaries.len());
+        if let Some(binary) = Self::announcement(line) {
+            (self.current, self.announced_at) = (Some(binary), self.binaries.len());
         } else if ["error: test failed", "error: doctest failed", "error: could not compile"]
             .iter()
             .any(|start| line.starts_with(start))
@@ -72,7 +72,8 @@ impl Cargo {
 
     pub fn add(&mut self, binary: Binary) {
         self.unanswered = None;
-        self.binaries.push(Binary { name: binary.name.or_else(|| self.current.clone()), ..binary });
+        let (name, file) = self.current.clone().unzip();
+        self.binaries.push(Binary { name, file: file.flatten(), ..binary });
     }
 
     pub fn finish(mut self) -> Vec<Binary> {

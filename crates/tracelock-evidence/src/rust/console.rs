@@ -93,29 +93,30 @@ impl Console {
             let ended = run.tests.iter().filter(|test| test.status.is_some()).count();
             let why =
                 format!("the run broke off at line {}, after {ended} of {} tests", self.line_number, run.announced);
-            self.cargo.add(Binary { name: None, tests: run.tests, broke_off: Some(why) });
+            self.cargo.add(Binary { tests: run.tests, broke_off: Some(why), ..Binary::default() });
         }
     }
 
     fn close(&mut self, totals: &Totals) {
         let Some(run) = self.run.take() else { return };
         match run.settle(totals) {
-            Ok(tests) => self.cargo.add(Binary { name: None, tests, broke_off: None }),
+            Ok(tests) => self.cargo.add(Binary { tests, ..Binary::default() }),
             Err(cause) => {
                 self.refusal = self.refusal.take().or(Some(ReadError { cause, position: (self.line_number as u32, 0) }))
             }
         }
     }
 
-    pub fn finish(mut self) -> Result<Vec<Binary>, ReadError> {
+    /// There may be none.
+    pub fn binaries(mut self) -> Result<Vec<Binary>, ReadError> {
         self.break_off();
-        match (self.refusal, self.cargo.finish()) {
-            (Some(refusal), _) => Err(refusal),
-            (None, binaries) if binaries.is_empty() => {
-                Err(ReadError::new("there is no `running N tests`, so no test ran; did the build fail?"))
-            }
-            (None, binaries) => Ok(binaries),
-        }
+        self.refusal.map_or_else(|| Ok(self.cargo.finish()), Err)
+    }
+
+    pub fn finish(self) -> Result<Vec<Binary>, ReadError> {
+        Some(self.binaries()?)
+            .filter(|binaries| !binaries.is_empty())
+            .ok_or_else(|| ReadError::new("there is no `running N tests`, so no test ran; did the build fail?"))
     }
 }
 

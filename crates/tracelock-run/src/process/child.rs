@@ -2,7 +2,8 @@
 
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use super::{detach, live, os};
 
@@ -14,6 +15,8 @@ pub struct Child {
     id: u32,
     exit: Receiver<ExitStatus>,
     has_ended: bool,
+    /// Until when the rest of its group may outlive it.
+    reprieve: Arc<OnceLock<Instant>>,
 }
 
 /// Takes the command, so that its ends of the pipes are closed here.
@@ -40,14 +43,31 @@ impl Child {
         Self::watch(spawn(command)?)
     }
 
-    pub(super) fn watch(process: std::process::Child) -> Result<Self, String> {
+    pub(super) fn watch(mut process: std::process::Child) -> Result<Self, String> {
         let (id, (sender, exit)) = (process.id(), mpsc::channel());
-        let waiting = detach(move || reap(process).into_iter().for_each(|status| _ = sender.send(status)));
+        let reprieve = Arc::new(OnceLock::new());
+        let until = Arc::clone(&reprieve);
+        let waiting = detach(move || {
+            _ = process.wait();
+            while until.get().is_some_and(|until| Instant::now() < *until) && os::has_members(id) {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            reap(process).into_iter().for_each(|status| _ = sender.send(status));
+        });
         if waiting.is_err() {
             os::kill(id);
             live::forget_group(id);
         }
-        waiting.map(|()| Self { id, exit, has_ended: false })
+        waiting.map(|()| Self { id, exit, has_ended: false, reprieve })
+    }
+
+    /// Asks the whole group to end, and kills what is left of it after `grace`.
+    pub fn end_group(mut self, grace: Duration) {
+        _ = self.reprieve.set(Instant::now() + grace);
+        os::ask_to_end(self.id);
+        if self.wait(grace).is_none() {
+            os::kill(self.id);
+        }
     }
 
     /// `None` if it is still running after `timeout`.

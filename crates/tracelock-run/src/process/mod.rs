@@ -9,6 +9,7 @@ mod live;
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod os;
 mod scratch;
+mod stream;
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -17,7 +18,9 @@ use std::time::{Duration, Instant};
 
 pub use capture::{Capture, Output, Tail};
 pub use child::{Child, GRACE};
-pub use scratch::Scratch;
+pub use os::shell_status;
+pub use scratch::{Scratch, remove_spent};
+pub use stream::stream;
 
 /// A command that has run.
 pub struct Finished {
@@ -43,7 +46,7 @@ pub fn run(words: &[String], directory: &Path, timeout: Duration, keep: usize) -
     let (reader, writer) = pipe()?;
     command.stdin(Stdio::null()).stderr(writer.try_clone().map_err(no_pipe)?).stdout(writer);
     let (process, started, tail) = (child::spawn(command)?, Instant::now(), Tail::new(keep));
-    scratch::remove_spent();
+    remove_spent();
     #[cfg(target_os = "linux")]
     if linux::follow(&process, &reader, &mut tail.clone(), timeout) {
         let exit = child::reap(process);

@@ -21,9 +21,14 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Self, String> {
+        Self::within(&std::env::temp_dir())
+    }
+
+    pub fn within(parent: &Path) -> Result<Self, String> {
         let mut builder = tempfile::Builder::new();
         os::make_private(builder.prefix("tracelock-"));
-        let directory = builder.tempdir().map_err(|error| format!("cannot make a temporary directory: {error}"))?;
+        let directory =
+            builder.tempdir_in(parent).map_err(|error| format!("cannot make a temporary directory: {error}"))?;
         let name = directory.path().to_str().ok_or("the path of the temporary directory is not UTF-8")?.into();
         live::add_directory(directory.path());
         Ok(Self { directory: Some(Listed(directory)), name })

@@ -1,6 +1,6 @@
 //! Process trees on Windows. Children share the console, so they get its Ctrl-C by themselves.
 
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
 pub fn own_group(_: &mut Command) {}
 
@@ -15,6 +15,14 @@ pub fn kill(id: u32) {
 
 /// A tree cannot be found once its root has ended.
 pub fn sweep(_: u32) {}
+
+pub fn has_members(_: u32) -> bool {
+    false
+}
+
+pub fn shell_status(exit: ExitStatus) -> i32 {
+    exit.code().unwrap_or(1)
+}
 
 /// The temporary directory is the user's own already.
 pub fn make_private(_: &mut tempfile::Builder) {}

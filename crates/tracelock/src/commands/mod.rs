@@ -11,6 +11,7 @@ mod graph;
 mod ingest_results;
 mod init;
 mod matrix;
+mod recording;
 mod report;
 mod results;
 mod safety_case;
@@ -32,6 +33,7 @@ use tracelock_core::{label, suggest};
 use tracelock_project::{Error, Loaded, Need, Project, Request};
 use tracelock_report::{findings, terminal};
 
+pub use self::recording::Recording;
 pub use self::tracing::refuse_usage;
 use crate::args::Flags;
 use crate::console;

@@ -79,9 +79,15 @@ impl Sandbox {
         let start = words.iter().position(|word| word == "tracelock").expect("a tracelock command");
         let binary = std::env::var_os("TRACELOCK_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_tracelock").into());
         let mut command = Command::new(binary);
-        for name in
-            ["XML_OUTPUT_FILE", "BUILD_WORKING_DIRECTORY", "BUILD_WORKSPACE_DIRECTORY", "CLICOLOR_FORCE", "COLUMNS"]
-        {
+        for name in [
+            "XML_OUTPUT_FILE",
+            "BUILD_WORKING_DIRECTORY",
+            "BUILD_WORKSPACE_DIRECTORY",
+            "CLICOLOR_FORCE",
+            "COLUMNS",
+            "TEST_TARGET",
+            "TRACELOCK_BUILD",
+        ] {
             command.env_remove(name);
         }
         command.envs(words[..start].iter().map(|word| word.split_once('=').expect("NAME=value")));

@@ -40,8 +40,13 @@ impl Format for JUnit {
     }
 
     fn read(&self, input: Input, out: &mut Collector) -> Result<(), ReadError> {
+        let file = input.file;
         Xml::read(input, |xml, root| {
-            Parser { out, announced: 0, runner: Runner::of(root)?, binaries: Vec::new(), timeless: Vec::new() }
+            let (runner, run) = (Runner::of(root)?, root.attribute("uuid")?.map(Into::into));
+            let traces = if runner == Runner::Nextest { Traces::beside(&file.path) } else { Ok(Traces::default()) };
+            let traces =
+                traces.map_err(|error| Fault(format!("its {} file cannot be read: {error}", Traces::SUFFIX)))?;
+            Parser { out, announced: 0, runner, run, traces, binaries: Vec::new(), timeless: Vec::new() }
                 .root(xml, root)
         })
     }
@@ -52,6 +57,9 @@ struct Parser<'p, 'c> {
     /// The most tests that any header claims.
     announced: u64,
     runner: Runner,
+    /// nextest's id for the run, and the tags of its tests.
+    run: Option<String>,
+    traces: Traces,
     /// nextest's suites.
     binaries: Vec<(String, Place)>,
     /// The marks of Jest's passes in the current suite that took no time.
@@ -117,6 +125,7 @@ impl Parser<'_, '_> {
             );
             self.taint(0, &mut Scope::default(), INCOMPLETE, &message);
         }
+        self.traces.remark(self.out);
         // nextest lists binaries as they finish, and which is the second of a name must not depend on that.
         if !self.binaries.is_empty() {
             self.binaries.sort_by(|a, b| a.0.cmp(&b.0));
@@ -269,6 +278,10 @@ impl Parser<'_, '_> {
             case.set_property("rr.file", &file, wanted);
         }
         others.iter().for_each(|(key, value)| case.set_property(key, value, wanted));
+        if runner == Runner::Nextest {
+            let traced = self.traces.of_nextest(self.run.as_deref(), scope.suite, &name);
+            traced.iter().for_each(|(key, value)| case.set_property(key, value, wanted));
+        }
 
         let like_generated = says_run && classname.is_empty() && !name.is_empty() && name == scope.suite;
         let (mark, mut held, mut generated, mut is_skipped) = (self.out.mark(), Held::default(), None, false);

@@ -1,0 +1,4 @@
+#[test]
+fn opens() {
+    rr::verifies!("REQ-7");
+}
