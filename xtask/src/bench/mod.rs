@@ -4,6 +4,7 @@ mod formats;
 mod markdown;
 mod measure;
 mod projects;
+mod scan;
 mod sources;
 mod trlc;
 
@@ -45,6 +46,7 @@ enum Part {
     Trlc,
     Sources,
     Formats,
+    Scan,
 }
 
 struct Session {
@@ -75,6 +77,7 @@ impl Bench {
             (Part::Trlc, Session::trlc),
             (Part::Sources, Session::sources),
             (Part::Formats, Session::formats),
+            (Part::Scan, Session::scan),
         ];
         for (_, run) in parts.into_iter().filter(|(part, _)| session.bench.only.is_none_or(|only| only == *part)) {
             run(&session)?;

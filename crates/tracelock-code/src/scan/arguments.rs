@@ -66,9 +66,12 @@ pub fn in_words(text: &str, is_id: IsId) -> Vec<Text> {
         [bare, word].into_iter().find(|it| !bare.is_empty() && is_id(it)).map(Text::from)
     };
     let words = text.split(|c: char| c.is_whitespace() || ",;\"'`()[]{}，、".contains(c));
-    // An id may hold one of these signs, so a word is cut at them only if it is none as a whole.
-    let pieces = |word: &str| word.split(['/', '|', '&', '+', ':', '=']).filter_map(id).collect();
-    words.flat_map(|word| id(word).map_or_else(|| pieces(word), |id| vec![id])).collect()
+    // These signs may join two ids, or be part of one.
+    let ids = |word: &str| {
+        let pieces: Vec<_> = word.split(['/', '|', '&', '+', ':', '=']).filter_map(id).collect();
+        id(word).filter(|_| pieces.len() < 2).map_or(pieces, |whole| vec![whole])
+    };
+    words.flat_map(ids).collect()
 }
 
 /// The two sides of `name = value`.

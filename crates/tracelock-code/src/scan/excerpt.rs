@@ -171,3 +171,30 @@ fn goes_on(rest: &[u8]) -> bool {
     rest.first().is_some_and(|byte| b".,;?:=|&+-*>{".contains(byte))
         || ["else", "catch", "finally"].iter().any(|word| rest.starts_with(word.as_bytes()))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::scan::languages;
+
+    fn excerpt(name: &str, text: &str) -> Option<String> {
+        let language = languages::of(name.as_ref())?;
+        let cuts = super::cuts(text.as_bytes(), language.lexer, language.layout, &[text.find("@rr")?])?;
+        let mut text = text.to_owned();
+        cuts.into_iter().rev().for_each(|cut| text.replace_range(cut, ""));
+        Some(text)
+    }
+
+    #[test]
+    fn only_the_headers_near_a_tag_are_left() {
+        let text = "#include <a>\nnamespace n {\nint a = '}';\n// @rr\nvoid b() {\n  c();\n}\nvoid d() {\n}\n}\n";
+        assert_eq!(excerpt("a.cc", text).unwrap(), "namespace n {\n// @rr\nvoid b() {\n}\n}\n");
+        let text = "import a\nclass B:\n  c = '('\n  @rr\n  def d():\n    e()\nf = 1\n";
+        assert_eq!(excerpt("a.py", text).unwrap(), "class B:\n  @rr\n  def d():\n");
+    }
+
+    #[test]
+    fn a_file_that_does_not_close_is_not_cut() {
+        assert_eq!(excerpt("a.rs", "fn a() {}\n// @rr\nfn b() {\n"), None);
+        assert_eq!(excerpt("a.py", "a = 1\n# @rr\nb = '\n"), None);
+    }
+}

@@ -59,7 +59,10 @@ pub fn definition(code: &str) -> Option<Definition> {
         };
         if attribute.is_none() && is_in(KEYWORDS, first) {
             let (name, after) = word(rest);
-            let name = if first == "enum" && is_in("class struct", name) { word(after).0 } else { name };
+            let second = word(after).0;
+            // As in `enum class State` and `class EXPORT Door`.
+            let is_macro = !name.contains(char::is_lowercase) && second.starts_with(char::is_uppercase);
+            let name = if is_macro || (first == "enum" && is_in("class struct", name)) { second } else { name };
             return (!name.is_empty()).then(|| Definition { symbol: format!("{first} {name}"), role: Role::Other });
         }
         if attribute.is_none() && !is_in(MODIFIERS, first) {

@@ -7,7 +7,7 @@ use crate::scan::excerpt::Layout;
 use crate::scan::forms::Form;
 use crate::scan::lexer::{Token, quoted, slash_comment, up_to, word_before};
 use crate::scan::outline::{Part, Role, field};
-use crate::scan::plain::{test_macro, word};
+use crate::scan::plain::{self, test_macro, word};
 
 pub static C: Language = Language { grammar: tree_sitter_c::LANGUAGE, ..CPP };
 
@@ -32,6 +32,10 @@ fn part(node: Node, text: &str) -> Option<Part> {
             Part::Definition(definition) => Part::definition(definition.symbol, Role::Other),
             _ => None,
         },
+        // The grammar takes `class EXPORT Door {…}` for a function or a variable.
+        "function_definition" | "declaration" if word(code).0 == "class" && function_name(node, text).is_none() => {
+            plain::definition(code).map(Part::Definition)
+        }
         "function_definition" => test_macro(code).map(Part::Definition).or_else(|| function(node, text)),
         "declaration" | "field_declaration" => Part::definition(function_name(node, text)?, Role::Other),
         "namespace_definition" | "struct_specifier" | "class_specifier" | "union_specifier" | "enum_specifier" => {
@@ -47,12 +51,8 @@ fn part(node: Node, text: &str) -> Option<Part> {
 }
 
 fn function(node: Node, text: &str) -> Option<Part> {
-    // The grammar takes `class EXPORT Door {…}` for a function.
-    let Some(name) = function_name(node, text) else {
-        let keyword = Some(word(field(node, "type", text)?).0).filter(|it| matches!(*it, "class" | "struct"))?;
-        return Part::definition(format!("{keyword} {}", field(node, "declarator", text)?), Role::Other);
-    };
-    // And so it does a macro that acts as a loop.
+    let name = function_name(node, text)?;
+    // The grammar takes a macro that acts as a loop for a function.
     let is_statement = node.parent()?.kind() == "compound_statement";
     Part::definition(name, Role::Function).filter(|_| !is_statement)
 }
