@@ -1,0 +1,3 @@
+const { test } = require("node:test");
+
+module.exports = () => test("shared", () => {});
