@@ -9,8 +9,8 @@ use super::{Session, row};
 const FILES: usize = 20_000;
 const ONE_ANNOTATED_IN: usize = 20;
 const REQUIREMENTS: usize = 1_000;
-const TAGS: &str =
-    r"(@rr(\.implements|\.verifies)?|mark\.(rr|requirements)|rr::verifies!|RR_VERIFIES|RR_CASE|verifies)\(";
+/// As fixed strings, which ripgrep finds faster than one expression.
+const TAGS: [&str; 7] = ["@rr", "mark.rr", "mark.requirements", "rr::verifies!", "RR_VERIFIES", "RR_CASE", "verifies("];
 const WORDS: &[&str] = &[
     "frame", "sender", "window", "checksum", "timeout", "length", "stream", "header", "server", "marker", "version",
     "buffer", "limit", "offset",
@@ -113,8 +113,8 @@ impl Session {
     pub(super) fn scan(&self) -> anyhow::Result<()> {
         let project = self.scratch.path().join("scan");
         write_project(&project, &mut fastrand::Rng::with_seed(self.bench.seed))?;
-        // Without `--count`, ripgrep stops at the first match when its output goes nowhere.
-        let theirs = Job::new(&project, "rg", ["--count", TAGS, "tree"]);
+        let patterns = TAGS.into_iter().flat_map(|tag| ["-e", tag]);
+        let theirs = Job::new(&project, "rg", ["-n", "-F", "tree"].into_iter().chain(patterns));
         let [theirs, ours] = self.time([theirs, self.tracelock(&project, "scan --model model.yaml --root tree")])?;
         row("`scan`, 20,000 files", ours, "`rg`", theirs, Some(3.));
         Ok(())

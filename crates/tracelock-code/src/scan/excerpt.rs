@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{Lexer, Token, line_end, line_start, may_start_token};
+use super::lexer::{Lexer, Token, line_end, line_start, may_start_token, word_before};
 
 /// How a language ends its statements.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,9 +70,12 @@ impl Source<'_> {
             match byte {
                 b' ' | b'\t' => {}
                 b'\n' if closer == b'}' && last == b'{' => (start, last) = (Some(next), b' '),
+                b'\n' if layout == Layout::BracesAndDirectives && self.is_lone_macro(at) => {
+                    cut(line_start(self.bytes, at)..next);
+                }
                 b'\n' => {
                     let may_end = matches!(last, b';' | b'}') || (last == b')' && layout == Layout::BracesAndNewlines);
-                    if closer == b'}' && may_end && (last == b';' || !goes_on(&self.bytes[next..])) {
+                    if closer == b'}' && may_end && (last == b';' || !self.goes_on(next)) {
                         let statement = start.map(|start| start..next).filter(|it| !self.has_tag(it));
                         // The `)` may close a decorator, between a tag and its definition.
                         if last != b')' || statement.is_some() {
@@ -98,6 +101,27 @@ impl Source<'_> {
             at = next;
         }
         outer.is_empty().then_some(cuts)
+    }
+
+    /// Whether the code from `at` on continues the statement of a line that ends in a bracket.
+    fn goes_on(&self, mut at: usize) -> bool {
+        while at < self.bytes.len()
+            && let Some((b' ' | b'\t' | b'\n', next)) = self.step(at)
+        {
+            at = next;
+        }
+        let rest = &self.bytes[at..];
+        rest.first().is_some_and(|byte| b".,;?:=|&+-*>{".contains(byte))
+            || ["else", "catch", "finally"].iter().any(|word| rest.starts_with(word.as_bytes()))
+    }
+
+    /// Whether the line that ends at `end` is like `BEGIN_DECLS`, which would spoil the parse of the next statement.
+    fn is_lone_macro(&self, end: usize) -> bool {
+        let word = word_before(self.bytes, end);
+        word.contains(&b'_')
+            && !word.iter().any(u8::is_ascii_lowercase)
+            && self.bytes[line_start(self.bytes, end)..end].trim_ascii() == word
+            && matches!(self.bytes.get(end + 1), Some(b'\n' | b'#' | b'/'))
     }
 
     /// The start of the line after a preprocessor directive.
@@ -163,13 +187,6 @@ fn closer_of(bracket: u8) -> u8 {
         b'[' => b']',
         _ => b'}',
     }
-}
-
-/// Whether the text after a line that ends in a bracket continues that line's statement.
-fn goes_on(rest: &[u8]) -> bool {
-    let rest = rest.trim_ascii_start();
-    rest.first().is_some_and(|byte| b".,;?:=|&+-*>{".contains(byte))
-        || ["else", "catch", "finally"].iter().any(|word| rest.starts_with(word.as_bytes()))
 }
 
 #[cfg(test)]

@@ -122,7 +122,7 @@ impl Outline {
         for outer in std::iter::successors(item.parent, |&index| self.items[index].parent) {
             match self.items[outer].definition().map(|it| &it.role) {
                 Some(Role::Scope(name)) => test.scopes.insert(0, name.clone()),
-                Some(Role::Function | Role::Test(_)) if !self.has_errors => return None,
+                Some(Role::Function | Role::Test(_)) => return None,
                 _ => {}
             }
         }

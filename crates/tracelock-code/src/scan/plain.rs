@@ -63,7 +63,11 @@ pub fn definition(code: &str) -> Option<Definition> {
             // As in `enum class State` and `class EXPORT Door`.
             let is_macro = !name.contains(char::is_lowercase) && second.starts_with(char::is_uppercase);
             let name = if is_macro || (first == "enum" && is_in("class struct", name)) { second } else { name };
-            return (!name.is_empty()).then(|| Definition { symbol: format!("{first} {name}"), role: Role::Other });
+            // As in C's `struct door *current;`.
+            let is_variable =
+                is_in("struct enum", first) && rest.contains(';') && !rest.contains('{') && !after.starts_with(';');
+            return (!name.is_empty() && !is_variable)
+                .then(|| Definition { symbol: format!("{first} {name}"), role: Role::Other });
         }
         if attribute.is_none() && !is_in(MODIFIERS, first) {
             return None;

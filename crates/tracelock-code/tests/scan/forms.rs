@@ -34,6 +34,7 @@ fn each_language() {
 fn the_way_a_file_is_saved_changes_nothing() {
     for (name, text) in fixtures() {
         let (clean, marked) = (read(&name, &text), format!("\u{feff}{text}"));
+        assert_eq!(read(&name.replace(".c", ".C").replace(".py", ".PY"), &text), clean, "{name}");
         let (crlf, cr) = (text.replace('\n', "\r\n"), text.replace('\n', "\r"));
         for saved in [crlf.into(), cr.into(), text.trim_end().into(), utf16(&marked), marked.into()] {
             assert_eq!(read(&name, saved), clean, "{name}");

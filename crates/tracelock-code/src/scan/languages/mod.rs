@@ -31,7 +31,7 @@ const PLAIN_NAMES: [&str; 3] = ["BUILD", "BUILD.bazel", "MODULE.bazel"];
 
 /// The language of a file, if it has a grammar.
 pub fn of(path: &Path) -> Option<&'static Language> {
-    Some(match path.extension()?.to_str()? {
+    Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "py" | "pyi" => &python::PYTHON,
         "rs" => &rust::RUST,
         "c" => &c::C,
@@ -46,6 +46,8 @@ pub fn of(path: &Path) -> Option<&'static Language> {
 /// Whether a file is read by default.
 pub fn is_source(path: &Path) -> bool {
     of(path).is_some()
-        || path.extension().is_some_and(|extension| PLAIN_EXTENSIONS.iter().any(|it| extension == *it))
+        || path
+            .extension()
+            .is_some_and(|extension| PLAIN_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it)))
         || path.file_name().is_some_and(|name| PLAIN_NAMES.iter().any(|it| name == *it))
 }

@@ -19,7 +19,7 @@ fn part(node: Node, text: &str) -> Option<Part> {
         "string_literal" | "raw_string_literal" => Some(Part::String),
         "attribute_item" | "inner_attribute_item" => Some(Part::Attribute),
         "closure_expression" => Some(Part::Closure),
-        "macro_invocation" => Some(Part::Macro),
+        "macro_invocation" | "macro_definition" => Some(Part::Macro),
         "function_item" | "function_signature_item" => named("fn", Role::function(name()?, is_test(node, text))),
         "mod_item" => named("mod", Role::Scope(name()?.into())),
         "struct_item" => named("struct", Role::Other),
