@@ -9,8 +9,8 @@ use crate::process::Scratch;
 /// Starts the bridge's messages. All other output, be it from `echo`, a warning or a child, is only logged.
 pub const MARKER: &[u8] = b"\x1etracelock ";
 
-const API: &str = include_str!("../../../../integrations/php/api.php");
-const BRIDGE: &str = include_str!("../../../../integrations/php/bridge.php");
+const API: &str = include_str!("../../php/api.php");
+const BRIDGE: &str = include_str!("../../php/bridge.php");
 
 pub fn command(class: &str, bootstrap: Option<&Path>, scratch: &Scratch) -> Result<Vec<OsString>, String> {
     scratch.write("api.php", API.as_bytes())?;
