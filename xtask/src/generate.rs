@@ -24,6 +24,7 @@ fn files() -> BTreeMap<String, String> {
         ("queue", schema_for!(wire::Queue).to_value()),
         ("gate.v1", schema_for!(gate::Outcome).to_value()),
         ("cases", schema_for!(Vec<cases::ListedCase>).to_value()),
+        ("annotations", schema_for!(Vec<tracelock_report::annotations::AnnotationRow>).to_value()),
         ("set", schema_for!(cases::ShownSet).to_value()),
         ("findings", schema_for!(Vec<findings::FindingRow>).to_value()),
         ("results.v1", schema_for!(tracelock_evidence::store::wire::Line).to_value()),

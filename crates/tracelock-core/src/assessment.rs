@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::Lane;
+use crate::annotated::Annotated;
 use crate::attribute::Attribution;
 use crate::documents::Tracing;
 use crate::evidence::{Evidence, Stamp, Target};
@@ -28,6 +29,8 @@ pub struct Options {
     pub specifications: Specifications,
     /// Empty unless the documents were read.
     pub tracing: Tracing,
+    /// Set if the source code was scanned.
+    pub annotated: Option<Annotated>,
 }
 
 #[derive(Debug)]

@@ -38,6 +38,8 @@ named_enum! {
         Pyramid = "pyramid",
         /// A target ran without a case that a claim or the lock expects.
         MissingCase = "missing-case",
+        /// The source code was scanned, and no annotation says that it implements the requirement.
+        NoImplementation = "no-implementation",
         /// A case or a whole run failed, and no entity shows it.
         UnattributedFailure = "unattributed-failure",
         /// Accompanies `unattributed-failure`, once for each failing result.
@@ -101,7 +103,9 @@ impl<'a> Assessment<'a> {
         for kind in [Kind::Requirement, Kind::Need, Kind::Mitigation] {
             let entities =
                 self.model.par_entities().filter(|(id, entity)| entity.kind == kind && self.model.lens.shows(*id));
-            gaps.par_extend(entities.flat_map_iter(|(id, _)| self.gaps_of(id)));
+            gaps.par_extend(
+                entities.flat_map_iter(|(id, _)| self.gaps_of(id).into_iter().chain(self.implementation_gap(id))),
+            );
         }
         gaps.extend(self.gaps_by_id(&misdirected_evidence::RULE, "cannot be verified by a test, but is named by"));
         self.add_unattributed_failures(&mut gaps);
@@ -280,6 +284,12 @@ impl<'a> Assessment<'a> {
             gaps.push(Gap::new(GapKind::MissingCase.name(), &entity.id, message, Route::Autonomous));
         }
         gaps
+    }
+
+    fn implementation_gap(&self, id: EntityId) -> Option<Gap<'a>> {
+        let lacks = self.attribution.options.annotated.as_ref()?.lacks_implementation(self.model, id);
+        let message = "no annotation in the source code implements it";
+        lacks.then(|| Gap::new(GapKind::NoImplementation.name(), &self.model[id].id, message.into(), Route::Autonomous))
     }
 
     fn why_incomplete(&self, id: EntityId, members: &[Member]) -> String {

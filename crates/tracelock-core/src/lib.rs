@@ -3,6 +3,7 @@
 //! Readers lower files into a [`model::Model`] and an [`evidence::Evidence`]; an [`Assessment`] is the one answer
 //! that every output is drawn from. This crate does no I/O and never asks which format something came from.
 
+pub mod annotated;
 pub mod annotation;
 mod assessment;
 pub mod attribute;

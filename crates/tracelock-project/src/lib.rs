@@ -16,6 +16,7 @@ mod lock_file;
 mod names;
 pub mod output;
 pub mod relock;
+mod scan;
 pub mod settings;
 mod sources;
 pub mod spec;
@@ -24,7 +25,7 @@ pub mod starter;
 pub mod store;
 pub mod validate;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 
 pub use coverage_file::{CoverageChoice, CoverageFile};
@@ -32,6 +33,7 @@ pub use error::{Error, as_errors};
 pub use load::{Loaded, LockChoice, Need, Request};
 pub use lock_file::{LockFile, LockState};
 use names::{file_name_for, slug};
+pub use scan::ScanChoice;
 use settings::Settings;
 use tracelock_input::files::Workspace;
 pub use tracelock_input::text::{TextError, read as read_text};
@@ -49,6 +51,12 @@ pub struct Project {
 pub struct Progress {
     pub total: AtomicUsize,
     pub done: AtomicUsize,
+}
+
+/// The way from the root of the git repository that holds `directory` down to it; empty if there is none.
+pub fn directory_in_repository(directory: &Path) -> String {
+    let root = directory.ancestors().find(|root| root.join(".git").exists());
+    root.and_then(|root| directory.strip_prefix(root).ok()).map(tracelock_input::files::slashed).unwrap_or_default()
 }
 
 impl Project {

@@ -13,7 +13,7 @@ use tracelock_model::{CONFIGURATION, ModelFiles, Read, definitions};
 
 use crate::documents::{self, Access};
 use crate::evidence::Reports;
-use crate::{CoverageChoice, CoverageFile, Error, LockFile, LockState, Project, settings};
+use crate::{CoverageChoice, CoverageFile, Error, LockFile, LockState, Project, ScanChoice, settings};
 
 pub(crate) const DEFAULT_MODEL: &str = "requirements";
 const DEFAULT_LOCK_NAME: &str = "verification.rrlock";
@@ -45,6 +45,8 @@ pub struct Request {
     pub documents: Option<Access>,
     /// The registered readers to offer the result files to first.
     pub ingestors: Vec<String>,
+    /// The source code to look for annotations in, if any.
+    pub scan: Option<ScanChoice>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -138,6 +140,7 @@ impl Project {
         let tracing = access.map(|access| documents::trace(&model, self.open_documents(request, &model, access)));
         let options = Options {
             tracing: tracing.unwrap_or_default(),
+            annotated: request.scan.as_ref().map(|choice| self.scan(choice, &model)).transpose()?,
             components,
             specifications: specifications?,
             current_build: request.current_build.clone(),

@@ -11,10 +11,10 @@ use tracelock_model::Reader;
 use tracelock_model::definitions::setup;
 
 use crate::feeds::{self, FeedSettings};
-use crate::{CoverageChoice, Error};
+use crate::{CoverageChoice, Error, ScanChoice};
 
 pub const FILE: &str = "tracelock.toml";
-const KEYS: &[&str] = &["model", "evidence", "config", "trlc", "tag_properties", "test_specs", "coverage_lock"];
+const KEYS: &[&str] = &["model", "evidence", "config", "trlc", "tag_properties", "test_specs", "coverage_lock", "scan"];
 
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
@@ -29,6 +29,7 @@ pub(crate) struct Settings {
     /// The label and the file of each formal test specification.
     pub specifications: Vec<(String, PathBuf)>,
     pub coverage_locks: Vec<CoverageChoice>,
+    pub scan: ScanChoice,
     pub setup: Setup,
     source: SourceFile,
     trlc: Option<Tree<'static>>,
@@ -75,6 +76,7 @@ impl Settings {
                     settings.coverage_locks =
                         entry.value.one_or_many().map(|it| CoverageChoice::read(&mut reader, it)).collect()
                 }
+                "scan" => settings.scan = ScanChoice::read(&mut reader, entry.value),
                 key if setup::KEYS.contains(&key) => {}
                 _ => reader.unknown_key(&entry, FILE, &[KEYS, setup::KEYS].concat()),
             }

@@ -96,6 +96,10 @@ pub fn write_text<'f>(
             writeln!(out, "  {DIM}fix:{DIM:#} {}", safe(&finding.fix))?;
         }
     }
+    write_left_out(out, counts, limit)
+}
+
+pub(crate) fn write_left_out(out: &mut dyn Write, counts: HashMap<&str, usize>, limit: usize) -> io::Result<()> {
     let mut left_out: Vec<_> = counts.into_iter().filter(|(_, count)| *count > limit).collect();
     left_out.sort_unstable();
     left_out.into_iter().try_for_each(|(code, count)| writeln!(out, "… and {} more [{code}]", count - limit))

@@ -141,6 +141,17 @@ pub fn write_text(out: &mut dyn Write, gate: &Gate, demands_lock: bool, limit: u
         write_rest(out, plans.len())?;
     }
 
+    write_outcome(out, gate)
+}
+
+/// How much was read, and the outcome, with none of the users' text.
+pub fn write_counts(out: &mut dyn Write, gate: &Gate) -> io::Result<()> {
+    writeln!(out, "model: {}", terminal::model_line(gate.assessment.model))?;
+    writeln!(out, "evidence: {}", terminal::evidence_line(gate.assessment.evidence))?;
+    write_outcome(out, gate)
+}
+
+fn write_outcome(out: &mut dyn Write, gate: &Gate) -> io::Result<()> {
     let (style, outcome) = if gate.passes() { (GOOD, "passed") } else { (BAD, "FAILED") };
     write!(
         out,

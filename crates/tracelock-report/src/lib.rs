@@ -2,8 +2,10 @@
 //!
 //! The JSON types are the public interface: they gain fields, and never lose or change one.
 
+pub mod annotations;
 pub mod cases;
 pub mod check;
+pub mod ci;
 pub mod coverage;
 mod descriptions;
 pub mod documents;

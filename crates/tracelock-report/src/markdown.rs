@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use tracelock_core::Assessment;
 use tracelock_core::evidence::{Evidence, Measurement};
 use tracelock_core::gaps::Gap;
 use tracelock_core::members::{Member, State};
 use tracelock_core::model::{EntityId, Field, Kind, Model, Relation};
 use tracelock_core::text::{first_line, listed};
 use tracelock_core::views::plan::PlanStanding;
+use tracelock_core::{Assessment, annotation};
 
 use crate::json::testing;
 use crate::terminal::{evidence_line, model_line, safe, scope_line, summary_line};
@@ -174,6 +174,16 @@ pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: 
         })
     });
     table(out, "Evidence", ["Entity", "Case", "State", "Level", "Remarks"], rows)?;
+    let rows = attribution.options.annotated.iter().flat_map(|annotated| {
+        let relations = [annotation::Relation::Implements, annotation::Relation::Verifies];
+        model.shown().flat_map(move |(id, _)| {
+            relations.into_iter().flat_map(move |relation| annotated.of(id, relation)).map(move |it| {
+                let [symbol, text] = [&it.symbol, &it.text].map(|text| text.as_deref().unwrap_or_default().into());
+                [name(id), it.relation.name().into(), format!("{}:{}", it.path, it.line).into(), symbol, text]
+            })
+        })
+    });
+    table(out, "Source code", ["Entity", "Relation", "Place", "Symbol", "Description"], rows)?;
     write_descriptions(out, assessment)?;
     write_records(out, assessment.evidence)
 }

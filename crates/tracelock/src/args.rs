@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 use tracelock_core::evidence::Stamp;
 use tracelock_evidence::formats::{self, FORMATS, Format};
-use tracelock_project::{LockChoice, Request};
+use tracelock_project::{LockChoice, Request, ScanChoice};
 
 use crate::exit::Failure;
 
@@ -154,6 +154,51 @@ impl Flags for SpecificationArgs {
     }
 }
 
+#[derive(Args)]
+pub struct SourceArgs {
+    /// The directory to scan, which paths start from [default: `scan.root` in tracelock.toml, else this one]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+
+    /// Scan the files that match, whatever their extension, and no others; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+
+    /// Leave out the files that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+
+    /// Scan exactly these files
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["include", "exclude"])]
+    files: Vec<PathBuf>,
+}
+
+impl SourceArgs {
+    pub fn choice(&self) -> ScanChoice {
+        let Self { root, include, exclude, files } = self;
+        ScanChoice { root: root.clone(), include: include.clone(), exclude: exclude.clone(), files: files.clone() }
+    }
+}
+
+/// For the commands that can show annotations beside verdicts.
+#[derive(Args)]
+#[command(next_help_heading = "Source code", mut_group("SourceArgs", |group| group.requires("scan")))]
+pub struct ScanArgs {
+    /// Look for annotations in the source code; they add links and gaps, and change no verdict
+    #[arg(long)]
+    scan: bool,
+
+    #[command(flatten)]
+    sources: SourceArgs,
+}
+
+impl Flags for ScanArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        request.scan = self.scan.then(|| self.sources.choice());
+        Ok(())
+    }
+}
+
 /// All that verdicts are reached from.
 #[derive(Args)]
 #[command(next_help_heading = "Inputs")]
@@ -236,10 +281,4 @@ impl Flags for WithDocuments {
         request.documents = Some(tracelock_project::documents::Access::Offline);
         Ok(())
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum TextOrJson {
-    Text,
-    Json,
 }

@@ -40,9 +40,9 @@ pub fn select(request: &Request) -> Result<Selection, Error> {
     }
     let repository = root.ancestors().find(|directory| is_repository(directory));
     let mut selection = walk(request.root, &filter, repository.is_some());
-    if let Some(repository) = repository {
+    if repository.is_some() {
         // Git's ignore rules do not apply to a file that it tracks.
-        match tracked::below(&root, repository) {
+        match tracked::below(&root) {
             Ok(tracked) => {
                 let seen: HashSet<&OsStr> = selection.paths.iter().map(|path| path.as_os_str()).collect();
                 let unseen = tracked.into_iter().filter(|path| !seen.contains(path.as_os_str()));

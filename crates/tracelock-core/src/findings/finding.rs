@@ -1,14 +1,16 @@
+use crate::annotated::Annotated;
 use crate::attribute::{Attribution, Decided};
+use crate::evidence::Evidence;
 use crate::lock::{Lock, LockCommand, LockEntry};
 use crate::model::{Entity, Model};
 use crate::source::{Place, Span};
-use crate::{Assessment, Text, key, named_enum};
+use crate::{Assessment, Options, Text, key, named_enum};
 
 named_enum! {
     pub enum Severity {
         Error = "error",
         Warning = "warning",
-Info = "info",
+        Info = "info",
     }
 }
 
@@ -21,7 +23,7 @@ named_enum! {
         Claims = "claims",
         Lock = "lock",
         Evidence = "evidence",
-Results = "results",
+        Results = "results",
         Sources = "sources",
     }
 }
@@ -36,6 +38,14 @@ pub enum Setting {
 
 type Found = Vec<Finding>;
 
+/// What a check of the annotations in source code sees.
+pub(crate) struct Scanned<'a> {
+    pub model: &'a Model,
+    pub evidence: &'a Evidence,
+    pub options: &'a Options,
+    pub annotated: &'a Annotated,
+}
+
 /// A rule's checks, by what they need to see.
 #[derive(Debug)]
 pub struct Checks {
@@ -44,12 +54,14 @@ pub struct Checks {
     pub(crate) advice: Option<fn(&Model, &mut Found)>,
     pub(crate) lock: Option<fn(&Model, &Lock, &LockCommand, &mut Found)>,
     pub(crate) evidence: Option<fn(&Attribution, &mut Found)>,
+    pub(crate) annotations: Option<fn(&Scanned, &mut Found)>,
     /// Tells in `validate` what other commands show as verdicts.
     pub(crate) results: Option<fn(&Assessment, &mut Found)>,
 }
 
 impl Checks {
-    pub(crate) const NONE: Self = Self { model: None, advice: None, lock: None, evidence: None, results: None };
+    pub(crate) const NONE: Self =
+        Self { model: None, advice: None, lock: None, evidence: None, annotations: None, results: None };
 }
 
 #[derive(Debug)]

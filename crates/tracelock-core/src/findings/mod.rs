@@ -7,14 +7,16 @@ mod finding;
 pub use finding::{Checks, Family, Finding, Rule, Setting, Severity};
 use rayon::prelude::*;
 
-use crate::Assessment;
+use self::finding::Scanned;
 use crate::attribute::Attribution;
+use crate::evidence::Evidence;
 use crate::lock::{Lock, LockCommand};
 use crate::model::{Entity, Field, Kind, Model};
 use crate::policy::Policy;
 use crate::source::Located;
 use crate::suggest::one_of;
 use crate::text::{Text, listed};
+use crate::{Assessment, Options};
 
 /// Declares the `RULE` of a finding's file. Its name may be followed by `= "ALIAS"`, or by `[ALIAS…]` if these stand
 /// for only some of its findings. It ends in its [`Checks`], if it has any; a rule without one is raised by a reader.
@@ -137,6 +139,7 @@ registry! {
     uncovered_in_configuration,
     undemonstrated_requirement,
     unfit_environment,
+    unknown_annotation,
     unknown_environment,
     unknown_field,
     unknown_id,
@@ -148,7 +151,9 @@ registry! {
     unmatched_scenario,
     unmeasured_wcet,
     unreadable_results,
+    unreadable_source,
     unready_member,
+    unrecorded_tag,
     unresolved_link,
     unspecified_test,
     untested_element,
@@ -221,6 +226,17 @@ pub(crate) fn check_evidence(attribution: &Attribution) -> Vec<Finding> {
     let mut found =
         run(policy, |rule, found| rule.checks.evidence.into_iter().for_each(|check| check(attribution, found)));
     grade(&mut found, policy, attribution.options.strict);
+    found.extend(check_annotations(attribution.model, attribution.evidence, attribution.options));
+    found
+}
+
+/// What is wrong with the annotations, if the source code was scanned.
+pub fn check_annotations(model: &Model, evidence: &Evidence, options: &Options) -> Vec<Finding> {
+    let Some(annotated) = &options.annotated else { return Vec::new() };
+    let scanned = Scanned { model, evidence, options, annotated };
+    let mut found =
+        run(&model.policy, |rule, found| rule.checks.annotations.into_iter().for_each(|check| check(&scanned, found)));
+    grade(&mut found, &model.policy, options.strict);
     found
 }
 

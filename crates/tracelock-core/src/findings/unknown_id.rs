@@ -1,7 +1,7 @@
 use super::Finding;
 use crate::Text;
 use crate::attribute::Attribution;
-use crate::model::Kind;
+use crate::model::{Kind, Model};
 
 rule! {
     /// ## What it does
@@ -22,6 +22,16 @@ fn digits(id: &str) -> Vec<u8> {
     digits
 }
 
+pub(super) fn fix(model: &Model, tag: &str) -> String {
+    match model
+        .similar_id(tag, |kind| kind.is_verifiable() || kind == Kind::Test)
+        .filter(|id| digits(id) == digits(tag))
+    {
+        Some(similar) => format!("did you mean {similar}? If not, define {tag} in the model"),
+        None => format!("correct the tag, or define {tag} in the model"),
+    }
+}
+
 fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     let model = attribution.model;
     let is_unknown = |tag: &&Text| model.find(tag).is_none();
@@ -39,15 +49,7 @@ fn check(attribution: &Attribution, found: &mut Vec<Finding>) {
     let mut fixes: foldhash::HashMap<&str, String> = foldhash::HashMap::default();
     for decided in attribution.cases_where(|decision| decision.stray_tag) {
         for tag in decided.case.tags().iter().filter(is_unknown) {
-            let fix = fixes.entry(tag).or_insert_with(|| {
-                match model
-                    .similar_id(tag, |kind| kind.is_verifiable() || kind == Kind::Test)
-                    .filter(|id| digits(id) == digits(tag))
-                {
-                    Some(similar) => format!("did you mean {similar}? If not, define {tag} in the model"),
-                    None => format!("correct the tag, or define {tag} in the model"),
-                }
-            });
+            let fix = fixes.entry(tag).or_insert_with(|| fix(model, tag));
             let message = format!("{} is tagged {tag}, which is not defined", attribution.evidence.key(decided.case));
             found.push(RULE.raise(message, &*fix).on_case(attribution, decided).declaring(std::slice::from_ref(tag)));
         }

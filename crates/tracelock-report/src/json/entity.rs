@@ -1,12 +1,13 @@
 //! The report's entities.
 
-use tracelock_core::Assessment;
 use tracelock_core::members::{Member, State};
 use tracelock_core::model::{EntityId, Field, Kind, Link, Relation};
 use tracelock_core::text::first_line;
+use tracelock_core::{Assessment, annotation};
 
 use super::wire::{EntityRow, EvidenceRow, MemberRow, NoteRow, Str};
 use super::{OUT_OF_LANE, strs};
+use crate::annotations;
 
 const MESSAGE_LENGTH: usize = 300;
 
@@ -60,6 +61,14 @@ pub(super) fn row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a
         row.evidence =
             members.iter().filter(|member| member.owned).map(|member| evidence_row(assessment, member)).collect();
         row.evidence.sort_by(|a, b| (&a.target, &a.name).cmp(&(&b.target, &b.name)));
+    }
+    if let Some(annotated) = &assessment.attribution.options.annotated {
+        let is_built = matches!(entity.kind, Kind::Requirement | Kind::Mitigation);
+        [row.implemented_in, row.verified_in] =
+            [annotation::Relation::Implements, annotation::Relation::Verifies].map(|relation| {
+                Some(annotated.of(id, relation).map(annotations::row).collect::<Vec<_>>())
+                    .filter(|rows| is_built || !rows.is_empty())
+            });
     }
     match entity.kind {
         Kind::Need => row.requirements = Some(children()),

@@ -152,6 +152,7 @@ pub(crate) fn inputs<'a>(assessment: &Assessment<'a>) -> Inputs<'a> {
         as_of: evidence.as_of.map(|time| crate::terminal::day(time).into()),
         passed_over: evidence.passed_over.len(),
         stored: evidence.stored().count(),
+        source_files: assessment.attribution.options.annotated.as_ref().map(|it| it.files_read),
         texts_locked: assessment.attribution.lock.is_some_and(|lock| lock.content.texts.is_some()),
         losses: losses
             .map(|loss| LossRow { target: evidence.label(loss).into(), message: loss.summary().into() })

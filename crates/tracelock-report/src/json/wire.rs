@@ -380,6 +380,8 @@ objects! {
         as_of?: Option<Str<'a>>,
         /// How many of the evidence files come from the results store.
         stored?: usize,
+        /// With `--scan`: how many source files were looked through.
+        source_files?: Option<usize>,
     }
 
     pub struct FeedRow<'a> {
@@ -430,6 +432,9 @@ objects! {
         r#type?: Option<Option<Str<'a>>>,
         mitigates?: Option<Vec<Str<'a>>>,
         implemented_by?: Option<Vec<Str<'a>>>,
+        /// With `--scan`: the code that says that it implements this, and the tests that say that they verify it.
+        implemented_in?: Option<Vec<crate::annotations::AnnotationRow<'a>>>,
+        verified_in?: Option<Vec<crate::annotations::AnnotationRow<'a>>>,
         hazard?: Option<Str<'a>>,
         hazardous_situation?: Option<Str<'a>>,
         harm?: Option<Str<'a>>,

@@ -108,6 +108,7 @@ pub fn write_reading(out: &mut dyn Write, assessment: &Assessment, demands_lock:
         let targets = options.lane.targets.as_ref().map(|targets| counted(targets.len(), "target"));
         line("lane", &listed(options.lane.name.iter().chain(&targets)))?;
     }
+    options.annotated.iter().try_for_each(|annotated| line("code", &crate::annotations::line(annotated)))?;
     for source in crate::documents::summary_lines(assessment) {
         line("source", &source)?;
     }

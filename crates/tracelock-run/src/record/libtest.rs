@@ -6,15 +6,16 @@ use tracelock_core::evidence::INCOMPLETE;
 use tracelock_evidence::rust::{self, Binary, Test, Traces};
 use tracelock_junit::{Case, Suite};
 
+use super::Wrap;
 use super::ending::{Run, run_error};
 
-/// `unnamed` is the suite of tests whose binary cargo did not name.
-pub(super) fn suites(binaries: Vec<Binary>, traces: &Traces, run: &Run, unnamed: &str) -> Vec<Suite> {
+pub(super) fn suites(binaries: Vec<Binary>, traces: &Traces, run: &Run, wrap: &Wrap) -> Vec<Suite> {
+    let unnamed = wrap.suite.as_str();
     let mut binaries = rust::into_suites(binaries, traces);
     if !run.ending.is_success() && binaries.iter().all(|binary| binary.name.is_none()) {
         add_unfinished(&mut binaries, traces);
     }
-    let mut suites: Vec<Suite> = binaries.into_iter().flat_map(|binary| suites_of(binary, unnamed)).collect();
+    let mut suites: Vec<Suite> = binaries.into_iter().flat_map(|binary| suites_of(binary, wrap)).collect();
     let cases = || suites.iter().flat_map(|suite| &suite.cases);
     if cases().next().is_none() {
         suites.push(Suite { name: unnamed.into(), cases: vec![run.without_tests(unnamed)] });
@@ -41,8 +42,9 @@ fn add_unfinished(binaries: &mut Vec<Binary>, traces: &Traces) {
 }
 
 /// A name that is repeated in a suite is a retry, so a doctest's namesake starts another suite.
-fn suites_of(binary: Binary, unnamed: &str) -> Vec<Suite> {
-    let suite = |cases| Suite { name: binary.name.as_deref().unwrap_or(unnamed).into(), cases };
+fn suites_of(binary: Binary, wrap: &Wrap) -> Vec<Suite> {
+    let outermost = if wrap.suite_is_classname && binary.name.is_none() { wrap.suite.as_str() } else { "" };
+    let suite = |cases| Suite { name: binary.name.as_deref().unwrap_or(&wrap.suite).into(), cases };
     let (mut suites, mut cases, mut doctests) = (Vec::new(), Vec::new(), HashSet::new());
     for test in &binary.tests {
         if let Some((name, ..)) = test.doctest()
@@ -51,18 +53,19 @@ fn suites_of(binary: Binary, unnamed: &str) -> Vec<Suite> {
             suites.push(suite(std::mem::take(&mut cases)));
             doctests = HashSet::from([name]);
         }
-        cases.push(case(test));
+        cases.push(case(test, outermost));
     }
     cases.extend(binary.broke_off.iter().map(|why| run_error("", INCOMPLETE, why)));
     suites.push(suite(cases));
     suites
 }
 
-fn case(test: &Test) -> Case {
+/// `outermost` is the classname of a test that is in no module.
+fn case(test: &Test, outermost: &str) -> Case {
     let (status, headline) = test.outcome();
     let doctest = test.doctest();
     let (classname, name) =
-        doctest.map_or_else(|| test.name.rsplit_once("::").unwrap_or(("", &test.name)), |(name, ..)| ("", name));
+        doctest.map_or_else(|| test.name.rsplit_once("::").unwrap_or((outermost, &test.name)), |(name, ..)| ("", name));
     Case {
         headline: Some(headline.into()),
         source: doctest.map(|(_, file, line)| (file.into(), line)),

@@ -35,6 +35,8 @@ pub struct Wrap {
     pub out: Option<PathBuf>,
     /// For results that name no suite.
     pub suite: String,
+    /// A Rust test outside any module is `SUITE::name`, which is what the locks of Bazel projects hold.
+    pub suite_is_classname: bool,
     /// For cases that name no level.
     pub level: Option<String>,
     pub timeout: Option<Duration>,
@@ -120,7 +122,7 @@ impl Wrap {
                     Err(why) => refuse(&self.suite, &self.suite, format!("{} is no report: {why}", path.display())),
                 }
             }
-            (_, Ok(binaries)) => libtest::suites(binaries, traces, run, &self.suite),
+            (_, Ok(binaries)) => libtest::suites(binaries, traces, run, self),
             (_, Err(why)) => refuse("", UNREADABLE, why),
         };
         for suite in &mut suites {

@@ -1,11 +1,14 @@
 use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use tracelock_project::Need;
+use tracelock_project::{Error, Need};
+use tracelock_report::ci::Remark;
 use tracelock_report::{findings, gate, terminal};
 
+use super::listing::Listing;
 use super::report::Outputs;
 use super::{Context, keep};
-use crate::args::{AssessArgs, TextOrJson, WithDocuments};
+use crate::args::{AssessArgs, ScanArgs, WithDocuments};
 use crate::console;
 use crate::exit::{Exit, Failure};
 
@@ -23,25 +26,42 @@ pub struct Gate {
 
     /// How to print the outcome
     #[arg(long, value_enum, default_value = "text")]
-    format: TextOrJson,
+    format: Listing,
+
+    /// Also write the shortfalls and warnings as SARIF, for code scanning
+    #[arg(long, value_name = "PATH")]
+    sarif: Option<PathBuf>,
 
     #[command(flatten)]
     outputs: Outputs,
 
     #[command(flatten)]
     inputs: AssessArgs,
+
+    #[command(flatten)]
+    scan: ScanArgs,
 }
 
 impl Gate {
-    pub fn run(mut self, context: &Context) -> Result<Exit, Failure> {
+    pub fn run(self, context: &Context) -> Result<Exit, Failure> {
+        let (format, sarif) = (self.format, self.sarif.clone());
+        let outcome = self.decide(context);
+        if let (Some(path), Err(Failure::Project(Error::Invalid(_, found)))) = (&sarif, &outcome) {
+            Listing::Sarif.write_remarks(context, path, found.iter().map(Remark::from).collect())?;
+        }
+        format.with_refusal(context, outcome)
+    }
+
+    fn decide(mut self, context: &Context) -> Result<Exit, Failure> {
         let reports = self.outputs.planned()?;
-        if self.format == TextOrJson::Json && reports.use_standard_output() {
-            return Err(Failure::Usage(
-                "--format json already takes standard output; write the report to a file".into(),
-            ));
+        if self.format != Listing::Text && reports.use_standard_output() {
+            return Err(Failure::Usage("--format already takes standard output; write the report to a file".into()));
+        }
+        if self.sarif.as_deref().is_some_and(console::is_standard_output) {
+            return Err(Failure::Usage("--sarif takes a file; for standard output, pass --format sarif".into()));
         }
         self.inputs.verdicts_only = reports.is_empty();
-        let loaded = context.load(&[&self.inputs, &WithDocuments], Need::EvidenceIfAny)?;
+        let loaded = context.load(&[&self.inputs, &self.scan, &WithDocuments], Need::EvidenceIfAny)?;
         loaded.require_readable_lock()?;
         let assessment = keep(loaded.assess());
         let demands_lock = !self.inputs.lock.no_lock;
@@ -50,16 +70,26 @@ impl Gate {
             reports.write(assessment, &assessment.gaps())?;
         }
 
+        let remarks = || Remark::of_gate(gate, &loaded.findings);
+        self.sarif.iter().try_for_each(|path| Listing::Sarif.write_remarks(context, path, remarks()))?;
+
         let limit = if self.all { usize::MAX } else { SHOWN };
-        console::notes(|out| {
-            findings::write_text(out, gate.warnings(&loaded.findings), limit)?;
-            terminal::write_evidence_problems(out, &loaded.evidence, false)
-        })?;
         let text = |out: &mut dyn Write| gate::write_text(out, gate, demands_lock, limit);
+        // GitHub's runner obeys commands on both streams, so there users' text goes into annotations alone.
+        if self.format != Listing::Github {
+            console::notes(|out| {
+                findings::write_text(out, gate.warnings(&loaded.findings), limit)?;
+                terminal::write_evidence_problems(out, &loaded.evidence, false)
+            })?;
+        }
+        if self.format.is_for_ci() {
+            self.format.write_remarks(context, Path::new("-"), remarks())?;
+        }
         match self.format {
-            TextOrJson::Json => console::data(|out| gate::write_json(out, gate, &loaded.findings))?,
-            TextOrJson::Text if reports.use_standard_output() => console::notes(text)?,
-            TextOrJson::Text => console::text(text)?,
+            Listing::Json => console::data(|out| gate::write_json(out, gate, &loaded.findings))?,
+            Listing::Text if !reports.use_standard_output() => console::text(text)?,
+            Listing::Github => console::notes(|out| gate::write_counts(out, gate))?,
+            Listing::Text | Listing::Gitlab | Listing::Sarif => console::notes(text)?,
         }
         Ok(if gate.has_quarantine() { Exit::Quarantined } else { Exit::failed_if(!gate.passes()) })
     }

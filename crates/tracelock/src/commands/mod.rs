@@ -3,6 +3,7 @@
 mod attribution;
 mod cases;
 mod check_report;
+mod completions;
 mod coverage_lock;
 mod entities;
 mod explain;
@@ -10,11 +11,13 @@ mod gate;
 mod graph;
 mod ingest_results;
 mod init;
+mod listing;
 mod matrix;
 mod recording;
 mod report;
 mod results;
 mod safety_case;
+mod scan;
 mod sets;
 mod test_spec;
 mod testplan;
@@ -31,7 +34,7 @@ use tracelock_core::evidence::{Evidence, Target};
 use tracelock_core::findings::Finding;
 use tracelock_core::{label, suggest};
 use tracelock_project::{Error, Loaded, Need, Project, Request};
-use tracelock_report::{findings, terminal};
+use tracelock_report::{annotations, findings, terminal};
 
 pub use self::recording::Recording;
 pub use self::tracing::refuse_usage;
@@ -46,6 +49,8 @@ pub enum Command {
     #[command(alias = "aggregate")]
     Report(report::Report),
     Validate(validate::Validate),
+    #[command(alias = "check-annotations")]
+    Scan(scan::Scan),
     /// Lock, check and show the sets of cases that verify each entity
     #[command(subcommand)]
     Sets(sets::Sets),
@@ -71,6 +76,7 @@ pub enum Command {
     Graph(graph::Graph),
     CheckReport(check_report::CheckReport),
     Explain(explain::Explain),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -80,6 +86,7 @@ impl Command {
             Self::Gate(command) => command.run(context),
             Self::Report(command) => command.run(context),
             Self::Validate(command) => command.run(context),
+            Self::Scan(command) => command.run(context),
             Self::Sets(command) => command.run(context),
             Self::CoverageLock(command) => command.run(context),
             Self::Tracing(command) => command.run(context),
@@ -98,6 +105,7 @@ impl Command {
             Self::Graph(command) => command.run(context),
             Self::CheckReport(command) => command.run(),
             Self::Explain(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }
@@ -145,6 +153,7 @@ fn note_reading<'f>(loaded: &'f Loaded, issues: impl IntoIterator<Item = &'f Fin
         writeln!(out, "model: {}", terminal::model_line(&loaded.model))?;
         terminal::scope_line(&loaded.model)
             .map_or(Ok(()), |scope| writeln!(out, "scope: {}", terminal::safe(&scope)))?;
+        loaded.options.annotated.iter().try_for_each(|it| writeln!(out, "code: {}", annotations::line(it)))?;
         match loaded.evidence.files.len() {
             0 => Ok(()),
             _ => writeln!(out, "evidence: {}", terminal::evidence_line(&loaded.evidence)),

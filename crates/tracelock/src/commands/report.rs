@@ -11,7 +11,7 @@ use tracelock_report::terminal::{self, BAD, WARN, safe};
 use tracelock_report::{json, lobster, markdown};
 
 use super::{Context, keep, note_reading};
-use crate::args::{AssessArgs, InputFormatArgs, WithDocuments};
+use crate::args::{AssessArgs, InputFormatArgs, ScanArgs, WithDocuments};
 use crate::console;
 use crate::exit::{Exit, Failure};
 
@@ -40,6 +40,9 @@ pub struct Report {
 
     #[command(flatten)]
     format: InputFormatArgs,
+
+    #[command(flatten)]
+    scan: ScanArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
@@ -169,7 +172,7 @@ impl Planned<'_> {
 impl Report {
     pub fn run(self, context: &Context) -> Result<Exit, Failure> {
         let outputs = self.outputs.planned()?;
-        let loaded = context.load(&[&self.inputs, &self.format, &WithDocuments], Need::EvidenceIfAny)?;
+        let loaded = context.load(&[&self.inputs, &self.format, &self.scan, &WithDocuments], Need::EvidenceIfAny)?;
         loaded.require_valid_lock()?;
         let assessment = keep(loaded.assess());
         let gaps = keep(assessment.gaps());

@@ -5,10 +5,11 @@ use tracelock_core::text::counted;
 use tracelock_project::Request;
 use tracelock_project::validate::{Validated, Validation};
 use tracelock_report::terminal::BAD;
-use tracelock_report::{findings, json, terminal};
+use tracelock_report::{findings, terminal};
 
 use super::Context;
-use crate::args::{LockArgs, ModelArgs, TextOrJson};
+use super::listing::Listing;
+use crate::args::{LockArgs, ModelArgs};
 use crate::console;
 use crate::exit::{Exit, Failure};
 
@@ -59,7 +60,7 @@ pub struct Validate {
 
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
-    format: TextOrJson,
+    format: Listing,
 
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
@@ -76,6 +77,10 @@ pub struct Validate {
 
 impl Validate {
     pub fn run(self, context: &Context) -> Result<Exit, Failure> {
+        self.format.with_refusal(context, self.validate(context))
+    }
+
+    fn validate(self, context: &Context) -> Result<Exit, Failure> {
         let Self { paths, results, config, all_configs, file, strict, deny, profile, known_targets, .. } = self;
         let validation = Validation { known_targets, denied: deny, profile, all_configurations: all_configs, file };
         let Validated { loaded, denied } = context.with_project(&[&self.model, &self.lock], |project, request| {
@@ -86,13 +91,7 @@ impl Validate {
             )
         })?;
         let found = &loaded.findings;
-        if self.json || self.format == TextOrJson::Json {
-            console::data(|out| {
-                json::write_rows(out, &found.iter().collect::<Vec<_>>(), |finding| findings::row(finding))
-            })?;
-        } else {
-            console::text(|out| findings::write_text(out, found, usize::MAX))?;
-        }
+        if self.json { Listing::Json } else { self.format }.print(context, found)?;
         let trips = trips(found, denied, self.max_warnings);
         let from_bazel = || std::env::var_os("XML_OUTPUT_FILE").filter(|path| !path.is_empty()).map(PathBuf::from);
         if let Some(path) = self.junit.or_else(from_bazel) {

@@ -30,7 +30,9 @@ pub fn read_measurements(document: Document, entries: &[Entry], case: &mut Obser
         };
         let limit = tree::get(&fields, "limit").map(terms).transpose()?;
         let measurement = units::measure(name, value, limit).map_err(|why| document.fail(node, why))?;
-        if let Some((op, bound)) = limit.filter(|_| measurement.within_limit == Some(false) && case.status == Status::Passed) {
+        if let Some((op, bound)) =
+            limit.filter(|_| measurement.within_limit == Some(false) && case.status == Status::Passed)
+        {
             let why = format!("the record passes, but {value} is not {op} {bound}; correct the verdict or the value");
             return Err(document.fail(node, format!("the measurement `{name}`: {why}")));
         }

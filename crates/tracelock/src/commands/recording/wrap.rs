@@ -61,11 +61,10 @@ impl Wrap {
             (Format::Junit, Some(path)) => Source::JUnit(record::expand_variables(&path)),
             _ => return Err("--format junit and --junit-in FILE go together; give both or neither".into()),
         };
-        let suite = given(self.suite)
-            .or_else(|| record::suite_of_label(self.target.as_deref()?).map(Into::into))
-            .unwrap_or_else(|| record::suite_of_program(program));
+        let named = given(self.suite).or_else(|| record::suite_of_label(self.target.as_deref()?).map(Into::into));
+        let (suite_is_classname, suite) = (named.is_some(), named.unwrap_or_else(|| record::suite_of_program(program)));
         let (out, timeout) = (report_path(self.junit_xml), self.timeout.filter(|limit| !limit.is_zero()));
-        let wrap = record::Wrap { source, out, suite, level: given(self.level), timeout };
+        let wrap = record::Wrap { source, out, suite, suite_is_classname, level: given(self.level), timeout };
         let mut wrapped = wrap.run(record::command(program, arguments), &mut std::io::stdout())?;
         if wrap.out.is_none() {
             wrapped.warnings.push("no report was written; give --junit-xml FILE".into());
