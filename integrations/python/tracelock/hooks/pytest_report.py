@@ -5,6 +5,7 @@ pytest has no public way to add a case or to choose how the file is written, so 
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import tempfile
@@ -23,6 +24,7 @@ _ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#09;"}
 )
 _SLOT = re.compile(r"<tracelock-(\d+) />")
+_NAMES = {"classname", "name"}
 _FINISHED = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
 
 
@@ -48,7 +50,11 @@ class GuardedXML(LogXML):
         #: The set-up report of each test that has not been torn down, by test and xdist worker.
         self._running: dict[tuple[str, object], pytest.TestReport] = {}
         self._finished: list[str] = []
+        self._recorded: list[tuple[str, object]] = []
         self._slots: dict[tuple[tuple[str, str], ...], ET.Element] = {}
+        self._last: tuple[object, Any] = None, None
+        if self.logging == "no":
+            self.log_passing_tests = False  # The file is the same, and pytest does not gather output to drop it.
 
     def pytest_sessionstart(self) -> None:
         try:
@@ -71,6 +77,8 @@ class GuardedXML(LogXML):
         elif when == "teardown":
             self._running.pop((report.nodeid, getattr(report, "node", None)), None)
             self._finished.append(report.nodeid)
+            self._tear_down(report)
+            return
         elif when != "call":  # xdist's stand-in for a test whose worker died.
             self._running.setdefault((report.nodeid, getattr(report, "node", None)), report)
         elif hasattr(report, "wasxfail") and report.passed:
@@ -79,17 +87,36 @@ class GuardedXML(LogXML):
             return
         LogXML.pytest_runtest_logreport(self, report)
 
-    def finalize(self, report: pytest.TestReport) -> None:
-        recorded = report.user_properties
-        if not recorded:
-            LogXML.finalize(self, report)
-            return
-        self._add_properties(self.node_reporter(report), recorded)
-        report.user_properties = []
+    def node_reporter(self, report: Any) -> Any:
+        """pytest asks several times for each report. This and `_opentestcase` pay for what the plugin adds."""
+        if report is not self._last[0]:
+            self._last = report, LogXML.node_reporter(self, report)
+        return self._last[1]
+
+    def _opentestcase(self, report: Any) -> Any:
+        """Works a case's name out once, where pytest does so for each phase."""
+        reporter = self.node_reporter(report)
+        if self.family == "xunit1" or reporter.attrs.keys() != _NAMES:
+            reporter.record_testreport(report)
+        return reporter
+
+    def _tear_down(self, report: pytest.TestReport) -> None:
+        """Hides the properties from pytest, whose versions add them at different points, for `finalize` to add."""
+        self._recorded, report.user_properties = report.user_properties, []
         try:
-            LogXML.finalize(self, report)
+            LogXML.pytest_runtest_logreport(self, report)
         finally:
-            report.user_properties = recorded
+            report.user_properties, self._recorded = self._recorded, []
+
+    def finalize(self, report: pytest.TestReport) -> None:
+        # If a test and its teardown both fail, the test is a case of its own, and its report has properties.
+        recorded = report.user_properties
+        if recorded or self._recorded:
+            self._add_properties(self.node_reporter(report), recorded or self._recorded)
+        report.user_properties = []
+        LogXML.finalize(self, report)
+        report.user_properties = recorded
+        self._last = None, None
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self._problems.append(excinfo.exconly())
@@ -154,6 +181,7 @@ class GuardedXML(LogXML):
                 self.logfile = path
 
 
+@functools.cache
 def _property(pair: tuple[str, str]) -> str:
     name, value = (junit_xml.legible(text).translate(_ESCAPES) for text in pair)
     return f'<property name="{name}" value="{value}" />'

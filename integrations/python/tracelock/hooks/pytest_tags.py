@@ -54,12 +54,17 @@ def _write(
 ) -> dict[str, list[Property]]:
     written = {}
     path, file = None, ""
+    # Tests of one file that declare the same share a list. The declarations are alive, so each `id` is unique.
+    shared: dict[int, list[Property]] = {}
     for item, declared in zip(session.items, declarations):
         if item.path is not path:
             path, file = item.path, properties.source_file(item.path, session.config.invocation_params.dir)
+            shared.clear()
         if len(declared.ids) > 1:
             _warn(item, several_ids(item.nodeid, declared.ids))
-        item.user_properties[:0] = written[item.nodeid] = properties.of_case(declared, build, file)
+        if id(declared) not in shared:
+            shared[id(declared)] = properties.of_case(declared, build, file)
+        item.user_properties[:0] = written[item.nodeid] = shared[id(declared)]
     return written
 
 

@@ -6,6 +6,7 @@ This module does not import pytest, and works whether or not the plugin is loade
 
 from __future__ import annotations
 
+import functools
 import sys
 from collections.abc import Iterable, Iterator
 from types import ModuleType
@@ -34,7 +35,8 @@ def resolve(item: Item, cache: dict[int, Declaration] | None = None) -> Declarat
     declared = _scope(marks, getattr(item, "obj", None))
     if of_parameters is not NOTHING:
         declared = of_parameters.within(declared)
-    return declared.within(_around(item.parent, {} if cache is None else cache))
+    around = _around(item.parent, {} if cache is None else cache)
+    return around if declared is NOTHING else declared.within(around)
 
 
 def _scope(marks: Iterable[Mark], decorated: object) -> Declaration:
@@ -48,10 +50,16 @@ def _scope(marks: Iterable[Mark], decorated: object) -> Declaration:
 
 def _of_marker(mark: Mark) -> Declaration:
     if not mark.kwargs:
-        return declare(mark.args)
+        is_plain = len(mark.args) == 1 and isinstance(mark.args[0], str)
+        return _of_id(mark.args[0]) if is_plain else declare(mark.args)
     if unknown := mark.kwargs.keys() - {"id", "level", "artifact"}:
         raise TypeError(f"the marker `{mark.name}` takes an id, `level` and `artifact`, not `{min(unknown)}`")
     return declare((*mark.args, mark.kwargs.get("id")), mark.kwargs.get("level"), mark.kwargs.get("artifact"))
+
+
+@functools.cache
+def _of_id(text: str) -> Declaration:
+    return declare([text])
 
 
 def _around(node: Any, cache: dict[int, Declaration]) -> Declaration:
