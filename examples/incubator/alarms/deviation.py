@@ -1,7 +1,8 @@
 """The alarm for air that strays from the set point."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import Optional
 
 TOLERANCE = 1.5
 # Opening a porthole cools the air for a few seconds, which is no fault.
@@ -9,7 +10,7 @@ PATIENCE_S = 20
 
 
 # @rr(REQ-4)
-def seconds_to_alarm(readings: Iterable[float], set_point: float) -> Optional[int]:
+def seconds_to_alarm(readings: Iterable[float], set_point: float) -> int | None:
     """When the alarm sounds, given one reading a second."""
     astray = 0
     for second, air in enumerate(readings, start=1):
