@@ -1,0 +1,3 @@
+//! Rewrites the tags of Python tests.
+
+pub mod guards;
