@@ -139,6 +139,13 @@ def test_failing_hooks_and_parents(node, xml, judge):
     assert report.verdicts["REQ-1"] == report.verdicts["REQ-2"] == "FAILED"
 
 
+def test_a_tagged_parent_can_fail_its_requirement_but_not_verify_it(node, xml, judge):
+    node("parents.test.js")
+    report = judge(xml)
+    assert [report.verdicts[f"REQ-{n}"] for n in range(1, 5)] == ["FAILED", "FAILED", "VERIFIED", "UNVERIFIED"]
+    assert statuses(report)["parents > tagged::<parent>"] == "failed"
+
+
 def test_tags_outside_a_case_only_warn(node, xml, judge):
     done = node("tags.test.js")
     assert done.returncode == 0

@@ -32,7 +32,7 @@ class Cases {
 
   /** @param {number} [start] */
   showsFailure(start = 0) {
-    return this.list.slice(start).some(({ outcome }) => outcome?.element === "failure" || outcome?.element === "error");
+    return this.list.slice(start).some(hasFailed);
   }
 
   /**
@@ -106,13 +106,19 @@ class Cases {
     for (const child of children) this.addTest(child, scope);
 
     // A `beforeEach` tags a parent along with its subtests, which loses nothing.
-    const reaches = (/** @type {string} */ id) =>
-      this.list.slice(start).some(({ properties }) => properties.some((it) => it[0] === "requirement" && it[1] === id));
-    const ids = [...declared.ids, ...idsInName(name)].filter((id) => !reaches(id));
-    this.addStray({ ...declared, ids, facts: lost }, `on the parent "${name}"`);
-    if (end?.failure && !(end.failure.type === "subtestsFailed" && this.showsFailure(start))) {
-      this.addError(scope, "<hooks>", end.failure);
-    }
+    const below = this.list.slice(start);
+    const own = [...new Set([...declared.ids, ...idsInName(name)])];
+    this.addStray({ ...declared, ids: absentFrom(below, own), facts: lost }, `on the parent "${name}"`);
+    if (!end?.failure) return;
+    const failed = below.filter(hasFailed);
+    if (end.failure.type !== "subtestsFailed" || failed.length === 0) this.addError(scope, "<hooks>", end.failure);
+
+    // Otherwise other tests could verify the requirement alone, although a test that names it has failed.
+    const ids = absentFrom(failed, own);
+    if (ids.length === 0) return;
+    const properties = propertiesOf({ ids, facts, measurements: [] }, sourcePath(end.file ?? this.#file));
+    const outcome = { element: /** @type {const} */ ("failure"), ...end.failure };
+    this.list.push({ classname: scope.classname, name: "<parent>", line: end.line, properties, outcome });
   }
 
   /**
@@ -129,6 +135,22 @@ class Cases {
     warn(`${this.#label}: several tests are ${key}; one is reported with " [${count}]", so rename it`);
     return this.#distinct(classname, `${name} [${count}]`);
   }
+}
+
+/** @param {Case} result */
+function hasFailed({ outcome }) {
+  return outcome?.element === "failure" || outcome?.element === "error";
+}
+
+/**
+ * The ids that none of the cases carries.
+ * @param {Case[]} cases
+ * @param {string[]} ids
+ */
+function absentFrom(cases, ids) {
+  const carries = (/** @type {Case} */ { properties }, /** @type {string} */ id) =>
+    properties.some(([name, value]) => name === "requirement" && value === id);
+  return ids.filter((id) => !cases.some((it) => carries(it, id)));
 }
 
 /**
