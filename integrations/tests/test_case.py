@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import pytest
+from python_project import Project
 
 
 @pytest.fixture
@@ -26,6 +27,36 @@ def test_parallel_calls_lose_no_case(case, judge, out):
     report = judge(out)
     assert (len(report.cases), report.verdicts["REQ-1"]) == (80, "VERIFIED")
     assert [suite.get("tests") for suite in ElementTree.parse(out).getroot()] == ["40", "40"]
+    assert os.listdir(out.parent) == [out.name]
+
+
+def test_it_and_junit_writer_lose_none_of_each_others_cases(case, judge, out, tmp_path):
+    script = """
+        import os, sys, time
+        from tracelock import rr
+
+        print("ready", flush=True)
+        count = 0
+        while not (count and os.path.exists("stop")):
+            writer = rr.JUnitWriter("rr")
+            writer.add(f"python {count}", "REQ-2")
+            writer.write(sys.argv[1], append=True)
+            count += 1
+            time.sleep(0.002)
+        print(count)
+    """
+    with Project(tmp_path, script=script).start("script.py", out) as python:
+        try:
+            assert python.stdout.readline() == "ready\n"
+            with ThreadPoolExecutor(4) as pool:
+                list(pool.map(lambda n: case(f"shell {n}", "--requirement", "REQ-1"), range(30)))
+        finally:
+            (tmp_path / "stop").touch()
+        total = 30 + int(python.stdout.read())
+    [suite] = ElementTree.parse(out).getroot()
+    assert (suite.get("tests"), len(suite)) == (str(total), total)
+    report = judge(out)
+    assert (len(report.cases), report.verdicts["REQ-1"], report.verdicts["REQ-2"]) == (total, "VERIFIED", "VERIFIED")
     assert os.listdir(out.parent) == [out.name]
 
 
