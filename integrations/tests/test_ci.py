@@ -35,7 +35,9 @@ def run_action(repository, args=""):
     environment = {**os.environ, **files, "GITHUB_ACTION_PATH": REPOSITORY, "RUNNER_TEMP": repository, "ARGS": args}
     for step in load("action.yml")["runs"]["steps"]:
         command = ["bash", "-eo", "pipefail", "-c", step["run"]]
-        done = subprocess.run(command, cwd=repository / "product", env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=repository / "product", env=environment, capture_output=True, text=True, check=False
+        )
     return done
 
 
@@ -58,7 +60,9 @@ def test_action_fails_on_the_line_of_the_repository(repository):
 def test_gitlab_job_fails_with_a_code_quality_report(repository):
     reword_a_requirement(repository)
     job = load("integrations/ci/gitlab.yml")[".tracelock-gate"]
-    assert subprocess.run(["sh", "-ec", "\n".join(job["script"])], cwd=repository / "product").returncode == 1
+    assert (
+        subprocess.run(["sh", "-ec", "\n".join(job["script"])], cwd=repository / "product", check=False).returncode == 1
+    )
     [remark] = json.loads((repository / "product" / job["artifacts"]["reports"]["codequality"]).read_text())
     assert (remark["check_name"], remark["location"]["path"]) == ("suspect", "product/requirements/kettle.yaml")
     assert all((repository / "product" / path).exists() for path in job["artifacts"]["paths"])
@@ -67,7 +71,7 @@ def test_gitlab_job_fails_with_a_code_quality_report(repository):
 def test_pre_commit_hooks_refuse_an_undefined_id(repository):
     def statuses():
         entries = [shlex.split(hook["entry"]) for hook in load(".pre-commit-hooks.yaml")]
-        return [subprocess.run(entry, cwd=repository / "product").returncode for entry in entries]
+        return [subprocess.run(entry, cwd=repository / "product", check=False).returncode for entry in entries]
 
     assert statuses() == [0, 0]
     (repository / "product/boil.c").write_text("// @rr(REQ-99)\nvoid boil(void) {}\n")
@@ -76,5 +80,7 @@ def test_pre_commit_hooks_refuse_an_undefined_id(repository):
 
 def test_bash_completes_a_command(tracelock):
     script = 'source <("$0" completions bash); COMP_WORDS=(tracelock ga); COMP_CWORD=1; _tracelock tracelock ga; '
-    done = subprocess.run(["bash", "-c", script + 'echo "${COMPREPLY[@]}"', tracelock], capture_output=True, text=True)
+    done = subprocess.run(
+        ["bash", "-c", script + 'echo "${COMPREPLY[@]}"', tracelock], capture_output=True, text=True, check=False
+    )
     assert done.stdout == "gate\n"
