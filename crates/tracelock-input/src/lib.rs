@@ -1,7 +1,10 @@
 //! The plumbing that readers share: finding files, turning bytes into text, and text into located trees.
-//! And the one way in which a file is replaced.
+//! And the one way in which a file, or a set of files, is replaced.
 
 pub mod files;
+#[cfg(unix)]
+pub mod interrupt;
 pub mod replace;
 pub mod text;
+pub mod transaction;
 pub mod tree;

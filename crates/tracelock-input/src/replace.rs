@@ -24,14 +24,25 @@ pub fn replace(path: &Path, is_durable: bool, write: impl FnOnce(&mut Sink) -> i
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let directory = path.parent().unwrap_or(&path);
     fs::create_dir_all(directory)?;
-    // Made like any new file, so that the umask decides who may read it.
-    let create = |name: &Path| fs::File::create_new(name);
+    let create = |name: &Path| create_like(name, existing.as_ref());
     let (file, mut temporary) =
         tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(directory, create)?.into_parts();
-    if let Some(metadata) = existing {
-        file.set_permissions(metadata.permissions())?;
-    }
     fill(file)?;
     // Unlike `persist`, this also replaces a file that is open on Windows.
     fs::rename(&temporary, &path).map(|()| temporary.disable_cleanup(true))
+}
+
+/// Creates the file that is to take the place of `existing`. Without one, the umask decides who may read it.
+pub(crate) fn create_like(path: &Path, existing: Option<&fs::Metadata>) -> io::Result<fs::File> {
+    let file = fs::File::create_new(path)?;
+    if let Some(metadata) = existing {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, as it should when a container works on a user's tree.
+            _ = fchown(&file, Some(metadata.uid()), Some(metadata.gid()));
+        }
+        file.set_permissions(metadata.permissions()).inspect_err(|_| _ = fs::remove_file(path))?;
+    }
+    Ok(file)
 }

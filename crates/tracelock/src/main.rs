@@ -40,6 +40,7 @@ enum AnyCommand {
 }
 
 fn main() -> ExitCode {
+    tracelock_input::transaction::enable_watchdog();
     let Cli { directory, model, command } = Cli::try_parse().unwrap_or_else(|error| commands::refuse_usage(&error));
     let status = match command {
         // On a thread of the pool, so that parallel steps start without a hand-over.

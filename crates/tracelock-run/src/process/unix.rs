@@ -4,13 +4,11 @@ use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
-use std::sync::OnceLock;
 
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use signal_hook::iterator::Signals;
+use tracelock_input::interrupt;
 
-use super::{detach, live};
+use super::live;
 
 pub fn own_group(command: &mut Command) {
     command.process_group(0);
@@ -55,24 +53,6 @@ pub fn make_private(directory: &mut tempfile::Builder) {
 
 /// A child in a group of its own does not get the terminal's Ctrl-C, so it has to be passed on.
 pub fn watch_signals() -> Result<(), String> {
-    static WATCHING: OnceLock<Result<(), String>> = OnceLock::new();
-    let watch = || {
-        let ignored = ignored_signals();
-        let fatal = [SIGINT, SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0);
-        let mut signals = Signals::new(fatal).map_err(|error| format!("cannot watch for signals: {error}"))?;
-        detach(move || {
-            if let Some(signal) = signals.forever().next() {
-                live::shut_down(|group| send(group, Signal::from_named_raw(signal).unwrap_or(Signal::TERM)));
-                _ = signal_hook::low_level::emulate_default_handler(signal);
-                std::process::exit(128 + signal);
-            }
-        })
-    };
-    WATCHING.get_or_init(watch).clone()
-}
-
-/// A mask of the signals that must stay ignored, as under `nohup`. It is empty where there is no `/proc`.
-fn ignored_signals() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok()).unwrap_or(0)
+    let pass_on = |signal| live::shut_down(|group| send(group, Signal::from_named_raw(signal).unwrap_or(Signal::TERM)));
+    interrupt::tidy_up_with(pass_on)
 }
