@@ -2,6 +2,7 @@
 
 pub mod coverage_lock;
 pub mod definitions;
+pub mod edit;
 mod files;
 pub mod lock;
 pub mod markdown;

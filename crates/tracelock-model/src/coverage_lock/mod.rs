@@ -1,7 +1,7 @@
 //! `test_case_coverage.lock.yaml`, in schema 3.
 
 mod layout;
-mod plain;
+pub(crate) mod plain;
 mod read;
 mod write;
 

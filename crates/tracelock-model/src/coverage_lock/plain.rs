@@ -8,12 +8,12 @@ use tracelock_core::text::{is_nfc, is_unprintable};
 use super::layout::Block;
 
 /// Whether only double quotes can hold it.
-pub(super) fn needs_escape(c: char) -> bool {
+pub(crate) fn needs_escape(c: char) -> bool {
     c != '\n' && is_unprintable(c)
 }
 
 /// Whether YAML 1.1 and 1.2 both read a line without quotes as this very text.
-pub(super) fn needs_no_quotes(line: &str) -> bool {
+pub(crate) fn needs_no_quotes(line: &str) -> bool {
     let is_word =
         || ["y", "n", "yes", "no", "on", "off", "true", "false", "null"].iter().any(|it| it.eq_ignore_ascii_case(line));
     let has_markup = line.as_bytes().windows(2).any(|pair| matches!(pair, b": " | b" #"));

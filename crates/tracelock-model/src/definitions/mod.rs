@@ -6,7 +6,7 @@ pub mod format;
 mod item;
 mod links;
 mod markdown;
-mod rewrite;
+pub(crate) mod rewrite;
 mod schema;
 pub mod setup;
 pub(crate) mod source;

@@ -48,7 +48,7 @@ pub(crate) fn qualified_name(path: &str) -> Text {
 }
 
 /// Where the front matter ends and where the body starts, or why there is none.
-fn split(text: &str) -> Result<(usize, usize), &'static str> {
+pub(crate) fn split(text: &str) -> Result<(usize, usize), &'static str> {
     if text.lines().next().is_none_or(|line| line.trim_end() != "---") {
         return Err("the file does not open with `---`");
     }

@@ -2,7 +2,6 @@
 
 use granit_parser::{Event, Parser, ScalarStyle};
 use serde_json::Value;
-use tracelock_input::tree::Tree;
 
 use super::{Edits, Splice};
 use crate::definitions::rewrite;
@@ -35,10 +34,10 @@ fn in_json(text: &str, start: usize, selector: &str) -> Option<Splice> {
 fn spell(selector: &str, style: ScalarStyle, written: &str) -> String {
     let is_one_line = !selector.contains(char::is_control);
     let quoted = match is_one_line && !matches!(style, ScalarStyle::DoubleQuoted { .. }) {
-        true => format!("'{}'", selector.replace('\'', "''")),
+        true => rewrite::single_quoted(selector),
         false => Value::from(selector).to_string(),
     };
-    if style.is_plain() && can_be_plain(selector) {
+    if style.is_plain() && rewrite::can_be_plain(selector) {
         return selector.into();
     }
     let Some((header, body)) = written.split_once('\n').filter(|_| rewrite::is_block(style)) else { return quoted };
@@ -48,11 +47,4 @@ fn spell(selector: &str, style: ScalarStyle, written: &str) -> String {
         true if is_one_line => format!("{header}\n{}{selector}", &body[..body.len() - body.trim_start().len()]),
         _ => quoted + comment.trim_end(),
     }
-}
-
-/// Tried between braces, where the rules are strictest.
-fn can_be_plain(selector: &str) -> bool {
-    let trial = format!("- {{key: {selector}}}");
-    let (tree, problems) = Tree::from_yaml(&trial);
-    problems.is_empty() && tree.documents().next().is_some_and(|list| list.to_json()[0]["key"] == selector)
 }
