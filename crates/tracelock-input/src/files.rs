@@ -39,6 +39,13 @@ pub enum FindError {
     Unreadable(String, io::Error),
 }
 
+/// Whether a directory is that of version control, of a cache or of installed packages.
+pub fn holds_no_sources(directory: &Path) -> bool {
+    const NAMES: &str = ".git .hg .svn .jj .bzr __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs node_modules";
+    NAMES.split(' ').any(|name| directory.ends_with(name))
+        || ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"].iter().any(|mark| directory.join(mark).exists())
+}
+
 /// The directory that paths are shown relative to.
 #[derive(Clone, Debug, Default)]
 pub struct Workspace {

@@ -3,6 +3,7 @@
 //! Nothing here goes through a shell or outlives its time limit, and an exit status alone makes a pass only
 //! where Bazel would take it for one.
 
+pub mod collect;
 mod extension;
 mod process;
 pub mod protocol;
