@@ -18,21 +18,6 @@ use encoding::Encoding;
 pub use names::PytestNames;
 pub use parse::parse;
 
-/// Version control and caches.
-const SKIPPED: [&str; 11] = [
-    ".git",
-    ".hg",
-    ".svn",
-    "__pycache__",
-    ".pytest_cache",
-    ".mypy_cache",
-    ".ruff_cache",
-    ".hypothesis",
-    ".tox",
-    ".nox",
-    "node_modules",
-];
-
 /// Why a file is left as it is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Refusal {
@@ -125,9 +110,7 @@ fn unreadable(path: &Text, line: u32, cause: &str, fix: &str) -> Refusal {
 }
 
 fn is_skipped(entry: &DirEntry) -> bool {
-    let is_environment = || ["pyvenv.cfg", "conda-meta"].iter().any(|mark| entry.path().join(mark).exists());
-    let is_below_root = entry.depth() > 0 && entry.file_type().is_dir();
-    is_below_root && (SKIPPED.iter().any(|name| entry.file_name() == *name) || is_environment())
+    entry.depth() > 0 && entry.file_type().is_dir() && tracelock_input::files::holds_no_sources(entry.path())
 }
 
 /// A broken link counts, so that it is reported as unreadable.
