@@ -66,7 +66,7 @@ impl<'t> File<'t> {
     pub fn is_json(&self) -> bool {
         match self.data.trim_start().chars().next() {
             None => self.syntax == Syntax::Json,
-            Some('{' | '[') => serde_json::from_str::<Value>(&self.data).is_ok(),
+            Some('{' | '[') => Tree::from_json_outline(&self.data).is_ok(),
             Some(_) => false,
         }
     }
@@ -96,6 +96,10 @@ impl<'t> File<'t> {
     fn check(&self, text: &str, intent: &Intent, body: &str, scalars: Scalars) -> Result<(), u32> {
         let written = File::new(text, self.syntax).map_err(|problem| problem.offset)?;
         let tree = written.tree().map_err(|problem| problem.offset)?;
+        // Broken JSON may still be YAML.
+        if self.is_json() && !written.data.trim().is_empty() && !written.is_json() {
+            return Err(0);
+        }
         let meant = || intent.documents.iter().flatten();
         if tree.documents().count() != meant().count() || written.body != body {
             return Err(0);

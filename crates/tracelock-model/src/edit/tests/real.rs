@@ -26,6 +26,8 @@ fn edit_all(path: &Path) -> usize {
         assert_eq!(&edited(Edit::Update { at, fields: fields.clone() }), text, "{name}");
         fields.insert("status".into(), "changed".into());
         let new = edited(Edit::Update { at, fields });
+        // In JSON, the line above a new one gains a comma.
+        let (text, new) = (text.replace(',', ""), new.replace(',', ""));
         let same = text.lines().zip(new.lines()).take_while(|(old, new)| old == new).count();
         assert!(new.lines().nth(same).unwrap().contains("changed"), "{name}");
         let rest: Vec<_> = new.lines().skip(same + 1).collect();

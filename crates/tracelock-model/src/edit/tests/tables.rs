@@ -212,3 +212,41 @@ fn a_document_is_written_and_updated() {
     let long_key = json!({"k".repeat(2000): {"a": "b"}});
     assert_eq!(Tree::from_yaml(&to_yaml(&long_key)).0.documents().next().unwrap().to_json(), long_key);
 }
+
+#[test]
+fn rare_notation_survives() {
+    let texts = [
+        "%YAML 1.2\n--- # c\nx: OLD\n...\n",
+        "---\n---\nx: OLD\n---\n",
+        "--- {x: OLD}\n",
+        "  y: |\n  z: >-\n\n  # c\n  x: OLD\n",
+        "? y\n? z\n: [a: b, OLD]\n",
+        "&k y: !!map &m\n  !!str 1: !!str OLD\n",
+        "y: a\n  ü\nx:\n  # c\n  OLD\n",
+        "x: [ a\n   , OLD\n   ]\n",
+        "y: |2\n    # text\n  - a\nx:\n- - -\n    - OLD\n",
+        "\"x\"\t:\tOLD\t# c\n",
+    ];
+    for text in texts {
+        let new = text.replace("OLD", "NEW");
+        let value = Tree::from_yaml(&new).0.documents().next().unwrap().to_json();
+        check(text, &new, |text| update_document(text, &value));
+    }
+}
+
+#[test]
+fn all_entities_of_a_large_file_change_at_once() {
+    let model = |owner| {
+        let entity = |number| json!({"id": format!("REQ-{number}"), "owner": owner});
+        json!({"requirements": (0..2000).map(entity).collect::<Value>()})
+    };
+    for write in [to_yaml, Value::to_string] {
+        let old = write(&model("a"));
+        let update = |(at, mut fields): (u32, Map)| {
+            fields["owner"] = "b".into();
+            Edit::Update { at, fields }
+        };
+        let edits: Vec<_> = entities(&old, "m.yaml").unwrap().into_iter().map(update).collect();
+        assert!(apply(&old, "m.yaml", &edits).unwrap() == write(&model("b")));
+    }
+}
