@@ -11,8 +11,14 @@ fn run(script: &str) -> (u8, String) {
     let [own, out] = ["own.xml", "test.xml"].map(|name| directory.path().join(name));
     let mut command = Command::new("sh");
     command.args(["-c", script]).env("XML_OUTPUT_FILE", &own);
-    let wrap =
-        Wrap { source: Source::AnyTest(own), out: Some(out.clone()), suite: "t".into(), level: None, timeout: None };
+    let wrap = Wrap {
+        source: Source::AnyTest(own),
+        out: Some(out.clone()),
+        suite: "t".into(),
+        suite_is_classname: false,
+        level: None,
+        timeout: None,
+    };
     let status = wrap.run(command, &mut std::io::sink()).unwrap().ending.status();
     (status, std::fs::read_to_string(out).unwrap())
 }

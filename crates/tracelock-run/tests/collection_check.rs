@@ -136,8 +136,10 @@ fn names_each_thing_that_moves() {
                @rr('B')\nclass TestK:\n    @rr('A')\n    def test_sum(self): pass\n";
     let new = old.replace("'1'", "'2'").replace(", level='hil'", "").replace("test_gone", "test_new");
     let decided = [("test_x.py::TestK::test_sum", Some("A")), ("test_x.py::test_absent", None)];
+    // An installed plugin would end the collection at the malformed marker.
+    let args = ["-p", "no:tracelock.hooks.pytest_plugin"];
     assert_objects(
-        &Project::new(&[("test_x.py", old)]).check(&[], ("test_x.py", &new), &decided),
+        &Project::new(&[("test_x.py", old)]).check(&args, ("test_x.py", &new), &decided),
         &[
             "test_sum: hooks that add up the ids of all scopes would give it [A, B]",
             r#"test_artifact: its artifact would change from {"c": "1"} to {"c": "2"}"#,
