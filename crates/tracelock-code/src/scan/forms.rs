@@ -23,13 +23,14 @@ pub enum Form {
     Call,
 }
 
-const SPELLINGS: [(&str, Form); 9] = [
+const SPELLINGS: [(&str, Form); 10] = [
     ("@rr.implements", Form::Implements),
     ("@rr.verifies", Form::Marker),
     ("@rr", Form::Link),
     ("mark.rr", Form::Marker),
     ("mark.requirements", Form::Marker),
     ("rr::verifies!", Form::Macro),
+    ("verifies!", Form::Macro),
     ("RR_VERIFIES", Form::Macro),
     ("RR_CASE", Form::Case),
     ("verifies", Form::Call),
@@ -68,7 +69,9 @@ fn tags(bytes: &[u8]) -> impl Iterator<Item = Tag> {
         let (before, after) = (&bytes[..found.start()], &bytes[found.end()..]);
         let is_inside_word =
             !spelling.starts_with('@') && before.last().is_some_and(|&it| is_word(it) && it.is_ascii());
-        let gap = after.iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
+        let blanks = after.iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
+        let continued = after[blanks..].strip_prefix(b"\\").map(<[u8]>::trim_ascii_start);
+        let gap = continued.map_or(blanks, |rest| after.len() - rest.len());
         let brackets: &[u8] = if spelling.ends_with('!') { b"([{" } else { b"(" };
         let is_tag = !is_inside_word && after.get(gap).is_some_and(|it| brackets.contains(it));
         // A marker starts with its decorator, or with its module.

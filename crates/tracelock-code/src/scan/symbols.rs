@@ -94,7 +94,8 @@ pub fn enclosing(text: &str, outline: &Outline, start: usize) -> Binding {
             Binding { test: binding.test.filter(|_| is_direct), ..binding }
         }
         _ => {
-            let floor = innermost.map_or(0, |it| line_start(text.as_bytes(), it.range.start));
+            let bound = outline.at(start).find(|it| it.definition().is_some() || matches!(it.part, Part::Macro));
+            let floor = bound.map_or(0, |it| line_start(text.as_bytes(), it.range.start));
             plain::definition_above(text, floor, start).into()
         }
     }

@@ -70,10 +70,12 @@ impl File<'_> {
         for id in found {
             ids.extend((!ids.contains(&id)).then_some(id));
         }
+        let Binding { symbol, test } = self.binding(tag, end, outline);
+        // Outside a test, `verifies` may be anyone's function.
+        ids.retain(|id| tag.form != Form::Call || test.is_some() || (self.is_id)(id));
         if ids.is_empty() {
             return None;
         }
-        let Binding { symbol, test } = self.binding(tag, end, outline);
         let is_hook = matches!(setting, Setting::Code(_))
             && self.language.is_some_and(|it| it.hooks.contains(&tag.form))
             // A marker that is no decorator by itself, as in `pytest.param`, is for only some of the test's cases.

@@ -2,6 +2,7 @@ use super::{Finding, Scanned};
 use crate::annotated::without_version;
 use crate::annotation::{Annotation, TaggedTest};
 use crate::evidence::Case;
+use crate::key;
 use crate::text::listed;
 use foldhash::HashMap;
 
@@ -23,16 +24,24 @@ fn check(scanned: &Scanned, found: &mut Vec<Finding>) {
     let Scanned { evidence, annotated, options, .. } = scanned;
     let tagged =
         || annotated.all.iter().filter_map(|it| Some((it, it.test.as_ref()?))).filter(|_| evidence.case_count() > 0);
-    let mut namesakes: HashMap<&str, Vec<&Case>> =
-        tagged().map(|(_, test)| (bare_name(&test.name), Vec::new())).collect();
+    let mut namesakes: HashMap<Box<str>, (Vec<Tagged>, Vec<&Case>)> = HashMap::default();
+    let name_of = |test: &TaggedTest| key::path("", &test.name, |_| {});
+    tagged().for_each(|it| namesakes.entry(name_of(it.1)).or_default().0.push(it));
     for (_, case) in evidence.cases() {
-        namesakes.get_mut(bare_name(case.name())).into_iter().for_each(|cases| cases.push(case));
+        let title = case.name().split_once("::").map_or(case.name(), |(_, title)| title);
+        let name = if namesakes.contains_key(title) { title } else { bare_name(case.name()) };
+        namesakes.get_mut(name).into_iter().for_each(|(_, cases)| cases.push(case));
     }
     for (annotation, test) in tagged() {
-        let cases = || namesakes[bare_name(&test.name)].iter().filter(|case| is_of(case, annotation, test));
+        let (rivals, all) = &namesakes[&name_of(test)];
+        let best_fit = |case: &Case| rivals.iter().filter_map(|&rival| fit(case, rival)).max();
+        let cases =
+            || all.iter().filter(|case| fit(case, (annotation, test)).is_some_and(|own| Some(own) == best_fit(case)));
         let carries_it =
             |case: &&Case| annotation.ids.iter().any(|id| case.tags().iter().any(|tag| tag == without_version(id)));
-        if cases().any(carries_it) {
+        // A method runs under the name of each class that inherits it.
+        let mut inherited = all.iter().filter(|case| !test.scopes.is_empty() && best_fit(case).is_none());
+        if cases().any(carries_it) || (cases().next().is_none() && inherited.any(carries_it)) {
             continue;
         }
         let said = format!("{} is tagged {}", test.name, listed(&annotation.ids));
@@ -62,10 +71,15 @@ fn bare_name(path: &str) -> &str {
     name.split(['/', ' ']).next().unwrap_or(name)
 }
 
-fn is_of(case: &Case, annotation: &Annotation, test: &TaggedTest) -> bool {
+type Tagged<'a> = (&'a Annotation, &'a TaggedTest);
+
+/// How many scopes tie `case` to a test of its name; `None` if it is of another.
+fn fit(case: &Case, (annotation, test): Tagged) -> Option<usize> {
     fn file_name(path: &str) -> Option<&str> {
         path.rsplit('/').next()
     }
-    case.file().is_none_or(|file| file_name(file) == file_name(&annotation.path))
-        && test.scopes.iter().all(|scope| case.path.contains(scope.as_str()))
+    let words = || case.path.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let fits = case.file().is_none_or(|file| file_name(file) == file_name(&annotation.path))
+        && test.scopes.iter().all(|scope| words().any(|word| word == scope));
+    fits.then_some(test.scopes.len())
 }

@@ -56,7 +56,9 @@ impl Run {
     /// Whether its results need [`Self::exit_status`]. A failed test explains a status, but not a run that was cut
     /// short, whose passes may not be all.
     pub fn is_unexplained(&self, shows_failure: bool) -> bool {
-        self.ending.is_cut_short() || !(self.ending.is_success() || shows_failure)
+        // A shell passes on with these that a command timed out, could not start or died of a signal.
+        let is_passed_on = matches!(self.ending.status(), 124 | 126 | 127 | 129..=159);
+        self.ending.is_cut_short() || is_passed_on || !(self.ending.is_success() || shows_failure)
     }
 
     pub fn exit_status(&self, suite: &str) -> Case {

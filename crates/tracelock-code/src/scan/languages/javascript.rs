@@ -1,5 +1,6 @@
 //! JavaScript and TypeScript.
 
+use tracelock_core::annotation::TaggedTest;
 use tree_sitter::Node;
 
 use super::Language;
@@ -59,7 +60,11 @@ fn test(call: Node, text: &str) -> Option<Part> {
     let is_test = ["test", "it", "describe", "suite"].contains(&first) || rest == ".test";
     let arguments = call.child_by_field_name("arguments").filter(|it| is_test && it.named_child_count() > 1)?;
     let title = &text[arguments.named_child(0)?.byte_range()];
-    Part::definition(literal(title, lexer).map_or(title, |_| &title[1..title.len() - 1]), Role::Function)
+    let literal = literal(title, lexer).map(|_| &title[1..title.len() - 1]);
+    // Only a title that stands as it is written can be looked up in the results.
+    let name = literal.filter(|title| !title.contains(['\\', '$']) && !["describe", "suite"].contains(&first));
+    let role = name.map_or(Role::Function, |name| Role::Test(TaggedTest { scopes: Vec::new(), name: name.into() }));
+    Part::definition(literal.unwrap_or(title), role)
 }
 
 fn lexer(bytes: &[u8], at: usize) -> Option<(Token, usize)> {
