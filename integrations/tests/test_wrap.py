@@ -190,5 +190,8 @@ def test_defaults_yield_to_what_a_report_says(wrap, out):
 def test_a_failed_case_does_not_explain_a_crash_that_a_shell_passes_on(tracelock, judge, tmp_path):
     script = '"$0" case --out in.xml --name a --requirement REQ-1; "$0" case --out in.xml --name b --status failed'
     wrap = [tracelock, "wrap", "--format", "junit", "--junit-in", "in.xml", "--junit-xml", "out.xml", "--"]
-    assert subprocess.run([*wrap, "sh", "-c", script + "; exit 139", tracelock], cwd=tmp_path, check=False).returncode == 139
+    assert (
+        subprocess.run([*wrap, "sh", "-c", script + "; exit 139", tracelock], cwd=tmp_path, check=False).returncode
+        == 139
+    )
     assert judge(tmp_path / "out.xml").verdicts["REQ-1"] == "FAILED"

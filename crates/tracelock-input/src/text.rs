@@ -24,6 +24,18 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     (text, malformed)
 }
 
+/// `text` in the encoding of `earlier`, the bytes that it is to replace.
+pub fn encode_like(earlier: &[u8], text: &str) -> Vec<u8> {
+    let wide =
+        |unit: fn(u16) -> [u8; 2]| earlier[..2].iter().copied().chain(text.encode_utf16().flat_map(unit)).collect();
+    match earlier {
+        [0xff, 0xfe, ..] => wide(u16::to_le_bytes),
+        [0xfe, 0xff, ..] => wide(u16::to_be_bytes),
+        [0xef, 0xbb, 0xbf, ..] => [&earlier[..3], text.as_bytes()].concat(),
+        _ => text.into(),
+    }
+}
+
 /// As [`decode`], for a stream. UTF-8 is passed on unchecked.
 pub fn decoding(bytes: impl Read) -> impl Read {
     encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
@@ -31,6 +43,10 @@ pub fn decoding(bytes: impl Read) -> impl Read {
 
 /// Reads the file at `path`, which messages call `shown`.
 pub fn read(path: &Path, shown: &str) -> Result<SourceFile, TextError> {
+    from_bytes(read_bytes(path, shown)?, shown)
+}
+
+pub fn read_bytes(path: &Path, shown: &str) -> Result<Vec<u8>, TextError> {
     let fail = |cause, fix| TextError { place: Place::start_of(shown), cause, fix };
     let unreadable = |error| fail(format!("cannot be read: {error}"), "check the path and its permissions");
     let too_large = || fail("the file is larger than 1 GiB".into(), "split it");
@@ -43,7 +59,7 @@ pub fn read(path: &Path, shown: &str) -> Result<SourceFile, TextError> {
     if file.take(MAX_SIZE + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_SIZE {
         return Err(too_large());
     }
-    from_bytes(bytes, shown)
+    Ok(bytes)
 }
 
 pub fn from_bytes(bytes: Vec<u8>, shown: &str) -> Result<SourceFile, TextError> {

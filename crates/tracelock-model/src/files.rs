@@ -16,6 +16,8 @@ pub struct ModelFile {
     pub root: usize,
     /// Set for a `requirements.yaml` and the files that it lists.
     pub listing: Option<Listing>,
+    /// The text to read in place of what is on the disk.
+    pub(crate) draft: Option<String>,
 }
 
 /// The files that may be part of a model. Whether a Markdown file is, shows only once all of its root are read.
@@ -55,7 +57,7 @@ impl ModelFiles {
             if path.is_dir() && found.iter().any(|file| trlc::is_trlc(&file.shown)) {
                 found.extend(workspace.find_hidden(path)?.into_iter().filter(|file| trlc::is_trlc(&file.shown)));
             }
-            let found = found.into_iter().map(|found| ModelFile { found, root: index, listing: None });
+            let found = found.into_iter().map(|found| ModelFile { found, root: index, listing: None, draft: None });
             all.files.extend(found.filter(|file| {
                 file.found.origin == Origin::Named
                     || (has_model_name(&file.found.shown)
@@ -78,6 +80,25 @@ impl ModelFiles {
         Ok(all)
     }
 
+    /// Takes the file at `path` to hold `text`, or to be gone. A new one joins the root that it lies in, if any.
+    pub fn suppose(&mut self, path: &Path, shown: &str, text: Option<&str>) {
+        let is_new = self.files.iter().all(|file| file.found.shown != shown) && has_model_name(shown);
+        let below = |(index, root): (usize, &Root)| {
+            Some((index, path.strip_prefix(&root.directory).ok()?.components().count()))
+        };
+        if let Some((root, depth)) = self.roots.iter().enumerate().find_map(below).filter(|_| is_new) {
+            let found =
+                Found { path: path.into(), shown: shown.into(), origin: Origin::Directory, depth, is_link: false };
+            self.files.push(ModelFile { found, root, listing: None, draft: None });
+            self.files.sort_by_cached_key(load_order);
+        }
+        self.files.retain(|file| text.is_some() || file.found.shown != shown);
+        self.files
+            .iter_mut()
+            .filter(|file| file.found.shown == shown)
+            .for_each(|file| file.draft = text.map(Into::into));
+    }
+
     fn add_definitions(&mut self, workspace: &Workspace) {
         let may_configure = |Found { origin, shown, .. }: &Found| {
             *origin == Origin::Named || shown.rsplit('/').next() == Some(CONFIGURATION)
@@ -89,7 +110,12 @@ impl ModelFiles {
             let directory = file.found.path.with_file_name("");
             let listing = |is_configuration| Some(Listing { is_configuration, directory: directory.clone() });
             let found = definitions::configuration::listed(&file.found, &directory, workspace, &mut self.findings);
-            listed.extend(found.into_iter().map(|found| ModelFile { found, root: file.root, listing: listing(false) }));
+            listed.extend(found.into_iter().map(|found| ModelFile {
+                found,
+                root: file.root,
+                listing: listing(false),
+                draft: None,
+            }));
             file.listing = listing(true);
         }
         self.files.append(&mut listed);

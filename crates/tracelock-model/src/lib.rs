@@ -107,7 +107,8 @@ pub fn read(files: &ModelFiles, settings: Settings) -> Read {
 
 fn read_file(file: &ModelFile, index: u32, files: &ModelFiles) -> (SourceFile, Part) {
     let is_markdown = file.is_element();
-    match text::read(&file.found.path, &file.found.shown) {
+    let draft = file.draft.clone().map(|text| Ok(SourceFile::new(&file.found.shown, text)));
+    match draft.unwrap_or_else(|| text::read(&file.found.path, &file.found.shown)) {
         // It can be read only together with the others.
         Ok(source) if trlc::is_trlc(&source.path) => (source, Part { is_model: true, ..Part::default() }),
         Ok(source) => {

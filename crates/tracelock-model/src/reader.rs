@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A mapping, less the keys that are not `allowed`.
-    pub(crate) fn closed<'n>(&mut self, node: Node<'n>, what: &str, allowed: &[&str]) -> Entries<'n> {
+    pub fn closed<'n>(&mut self, node: Node<'n>, what: &str, allowed: &[&str]) -> Entries<'n> {
         let mut entries = self.mapping(node, what).unwrap_or_default();
         entries
             .iter()
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Empty if the mapping `within` lacks it.
-    pub(crate) fn required(&mut self, within: Node, entries: &[Entry], key: &str) -> Located<Text> {
+    pub fn required(&mut self, within: Node, entries: &[Entry], key: &str) -> Located<Text> {
         if entries.iter().all(|entry| entry.key != key) && (within.is_null() || within.entries().is_some()) {
             self.fail(within.offset(), format!("`{key}` is missing"), "add it");
         }
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
         texts
     }
 
-    pub(crate) fn place(&self, offset: u32) -> Place {
+    pub fn place(&self, offset: u32) -> Place {
         self.source.place(offset)
     }
 

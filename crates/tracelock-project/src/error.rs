@@ -34,6 +34,8 @@ pub enum Error {
     DamagedStore { place: Place, cause: String },
     #[error("{0}")]
     Text(#[from] TextError),
+    #[error("{0}")]
+    Change(#[from] tracelock_input::transaction::Error),
     /// The request names something that is not there.
     #[error("{0}")]
     Usage(String),

@@ -67,9 +67,9 @@ struct Candidate {
 }
 
 impl Project {
-    /// The evidence alone, for views that need no model.
-    pub fn evidence(&self, request: &Request) -> Result<Evidence, Error> {
-        Ok(self.reports(request, true)?.merge(None, request.as_of))
+    /// The evidence alone. A model only tells which tags are ids, and how labels are spelt.
+    pub fn evidence(&self, request: &Request, model: Option<&Model>) -> Result<Evidence, Error> {
+        Ok(self.reports(request, true)?.merge(model, request.as_of))
     }
 
     /// A path that someone named must hold results. A feed that has none is the gate's business, and the default

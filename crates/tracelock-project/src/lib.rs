@@ -5,6 +5,7 @@
 pub mod coverage;
 mod coverage_file;
 pub mod documents;
+pub mod edit;
 mod error;
 mod evidence;
 pub mod extensions;

@@ -12,6 +12,7 @@ use tracelock_input::files::{as_argument, slashed};
 use tracelock_model::{CONFIGURATION, ModelFiles, Read, definitions};
 
 use crate::documents::{self, Access};
+use crate::edit::Draft;
 use crate::evidence::Reports;
 use crate::{CoverageChoice, CoverageFile, Error, LockFile, LockState, Project, ScanChoice, settings};
 
@@ -47,6 +48,8 @@ pub struct Request {
     pub ingestors: Vec<String>,
     /// The source code to look for annotations in, if any.
     pub scan: Option<ScanChoice>,
+    /// Changes that are not written yet. The project is read as if they were.
+    pub drafts: Vec<Draft>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -153,7 +156,8 @@ impl Project {
 
     fn read_model(&self, request: &Request) -> Result<(ModelFiles, Model, Vec<Finding>), Error> {
         let paths = self.model_paths(request);
-        let files = ModelFiles::find(&self.workspace, &paths).map_err(Error::ModelPath)?;
+        let mut files = ModelFiles::find(&self.workspace, &paths).map_err(Error::ModelPath)?;
+        request.drafts.iter().for_each(|draft| files.suppose(&draft.path, &draft.shown, draft.text.as_deref()));
         let Read { model, findings, empty_root } = tracelock_model::read(&files, self.settings.of_model());
         empty_root.map_or(Ok((files, model, findings)), |root| Err(Error::NoModel(self.workspace.show(&paths[root]))))
     }
@@ -205,7 +209,7 @@ impl Project {
     }
 
     /// Never none.
-    pub(crate) fn model_paths(&self, request: &Request) -> Vec<PathBuf> {
+    pub fn model_paths(&self, request: &Request) -> Vec<PathBuf> {
         if !request.model.is_empty() {
             return request.model.clone();
         }

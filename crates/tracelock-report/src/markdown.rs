@@ -17,7 +17,7 @@ use crate::views::plans;
 use crate::{descriptions, documents};
 
 /// `text` as it would be read: on one line, with nothing that Markdown, HTML or a table would act on.
-pub(crate) fn escape(text: &str) -> Cow<'_, str> {
+pub fn escape(text: &str) -> Cow<'_, str> {
     let is_markup = |c: char| "\\`*_[]<>|&~$".contains(c);
     if !text.contains(|c: char| is_markup(c) || c.is_control() || !c.is_ascii()) {
         return Cow::Borrowed(text);
@@ -63,7 +63,7 @@ pub(crate) fn escaped_grid<'c, const N: usize>(
 }
 
 /// Writes nothing if there is no row.
-fn table<'c, const N: usize>(
+pub fn table<'c, const N: usize>(
     out: &mut dyn Write,
     heading: &str,
     columns: [&'c str; N],

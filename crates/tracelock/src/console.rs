@@ -1,7 +1,7 @@
 //! Results go to standard output or a file; notes, progress and errors to standard error.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -10,6 +10,7 @@ use anstream::{AutoStream, ColorChoice, StripStream};
 use indicatif::{ProgressBar, ProgressStyle};
 use tracelock_project::{Progress, output};
 use tracelock_report::Sink;
+use tracelock_report::terminal::{WARN, safe};
 
 use crate::exit::Failure;
 
@@ -50,6 +51,19 @@ pub fn data_to(path: &Path, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> 
 
 pub fn is_standard_output(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// Checked before any work is done.
+pub fn distinct_outputs<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<(), Failure> {
+    let mut seen = std::collections::HashSet::new();
+    match paths.into_iter().find(|path| !seen.insert(*path)) {
+        Some(path) => Err(Failure::Usage(format!("two outputs go to {}; give each its own path", path.display()))),
+        None => Ok(()),
+    }
+}
+
+pub fn warnings(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Failure> {
+    notes(|out| texts.into_iter().try_for_each(|text| writeln!(out, "{WARN}warning{WARN:#}: {}", safe(text.as_ref()))))
 }
 
 /// Writes styled text to standard output.

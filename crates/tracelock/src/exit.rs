@@ -42,7 +42,7 @@ impl Failure {
         let _ = console::notes(|out| self.write(out));
         match self {
             Self::Project(Error::Quarantined(_)) => Exit::Quarantined,
-            Self::Project(Error::Refused(_)) => Exit::CheckFailed,
+            Self::Project(Error::Refused(_) | Error::Change(_)) => Exit::CheckFailed,
             _ => Exit::CouldNotRun,
         }
     }

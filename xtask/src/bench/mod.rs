@@ -3,6 +3,7 @@
 mod formats;
 mod markdown;
 mod measure;
+mod migrate;
 mod projects;
 mod scan;
 mod sources;
@@ -47,6 +48,7 @@ enum Part {
     Sources,
     Formats,
     Scan,
+    Migrate,
 }
 
 struct Session {
@@ -78,6 +80,7 @@ impl Bench {
             (Part::Sources, Session::sources),
             (Part::Formats, Session::formats),
             (Part::Scan, Session::scan),
+            (Part::Migrate, Session::migrate),
         ];
         for (_, run) in parts.into_iter().filter(|(part, _)| session.bench.only.is_none_or(|only| only == *part)) {
             run(&session)?;

@@ -2,7 +2,7 @@
 
 mod answers;
 pub mod coverage;
-pub mod edit;
+mod edit;
 pub mod start;
 
 use std::path::Path;

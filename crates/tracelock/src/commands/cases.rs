@@ -27,8 +27,8 @@ pub struct Cases {
 
 impl Cases {
     pub fn run(self, context: &Context) -> Result<Exit, Failure> {
-        let evidence =
-            context.with_project(&[&self.evidence, &self.format], |project, request| project.evidence(request))?;
+        let evidence = context
+            .with_project(&[&self.evidence, &self.format], |project, request| project.evidence(request, None))?;
         let targets = chosen_targets(evidence, &self.target, "")?;
         console::data(|out| cases::write_cases(out, evidence, &targets, self.json))?;
         console::notes(|out| {

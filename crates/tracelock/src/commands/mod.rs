@@ -13,6 +13,7 @@ mod ingest_results;
 mod init;
 mod listing;
 mod matrix;
+mod migrate;
 mod recording;
 mod report;
 mod results;
@@ -57,6 +58,9 @@ pub enum Command {
     /// Check and update an S-CORE coverage lock
     #[command(subcommand)]
     CoverageLock(coverage_lock::CoverageLock),
+    /// Take a project to one requirement for each test case
+    #[command(subcommand)]
+    Migrate(migrate::Migrate),
     TestSpec(test_spec::TestSpec),
     #[command(flatten)]
     Tracing(tracing::Tracing),
@@ -87,6 +91,7 @@ impl Command {
             Self::Report(command) => command.run(context),
             Self::Validate(command) => command.run(context),
             Self::Scan(command) => command.run(context),
+            Self::Migrate(command) => command.run(context),
             Self::Sets(command) => command.run(context),
             Self::CoverageLock(command) => command.run(context),
             Self::Tracing(command) => command.run(context),

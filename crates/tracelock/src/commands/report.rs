@@ -134,12 +134,8 @@ impl Outputs {
             };
             files.push((path.clone(), rendering));
         }
-        match files.iter().enumerate().find(|(at, (path, _))| files[..*at].iter().any(|(other, _)| other == path)) {
-            Some((_, (path, _))) => {
-                Err(Failure::Usage(format!("two outputs go to {}; give each its own path", path.display())))
-            }
-            None => Ok(Planned { files, title: self.title.as_deref() }),
-        }
+        console::distinct_outputs(files.iter().map(|(path, _)| path))?;
+        Ok(Planned { files, title: self.title.as_deref() })
     }
 }
 

@@ -2,7 +2,6 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tracelock_report::terminal::{WARN, safe};
 use tracelock_run::record::{self, Source};
 
 use super::{given, report_path, seconds};
@@ -70,9 +69,7 @@ impl Wrap {
             wrapped.warnings.push("no report was written; give --junit-xml FILE".into());
         }
         // The status is the command's, even if this cannot be printed.
-        _ = console::notes(|out| {
-            wrapped.warnings.iter().try_for_each(|warning| writeln!(out, "{WARN}warning{WARN:#}: {}", safe(warning)))
-        });
+        _ = console::warnings(&wrapped.warnings);
         Ok(wrapped.ending.status())
     }
 }

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use tracelock_core::text::counted;
-use tracelock_project::documents::edit::Rewrite;
+use tracelock_project::edit::Draft;
 use tracelock_project::{Need, documents};
 use tracelock_report::terminal::safe;
 
@@ -27,7 +27,7 @@ impl Check {
         let load = || context.load(&[&self.common, &self.live], Need::NoEvidence);
         let (mut loaded, mut fixed) = (load()?, Vec::new());
         if self.fix && !loaded.options.tracing.moves.is_empty() {
-            loaded.fixes()?.iter().try_for_each(Rewrite::write)?;
+            loaded.fixes()?.iter().try_for_each(Draft::write)?;
             fixed.extend(
                 loaded
                     .options

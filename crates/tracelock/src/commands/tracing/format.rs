@@ -1,7 +1,7 @@
 use serde_json::json;
 use tracelock_core::text::counted;
 use tracelock_project::Need;
-use tracelock_project::documents::edit::Rewrite;
+use tracelock_project::edit::Draft;
 use tracelock_report::terminal::safe;
 
 use super::{Common, Context};
@@ -22,9 +22,9 @@ pub struct Format {
 impl Format {
     pub fn run(&self, context: &Context) -> Result<Exit, Failure> {
         let rewrites = context.load(&[&self.common], Need::NoEvidence)?.reformattings()?;
-        rewrites.iter().filter(|_| !self.check).try_for_each(Rewrite::write)?;
+        rewrites.iter().filter(|_| !self.check).try_for_each(Draft::write)?;
         let (changed, passed): (Vec<_>, _) =
-            (rewrites.iter().map(Rewrite::path).collect(), !self.check || rewrites.is_empty());
+            (rewrites.iter().map(|draft| draft.shown.as_str()).collect(), !self.check || rewrites.is_empty());
         if self.common.json {
             self.common.print_json(passed, json!({"changed": changed}))?;
         } else if !(self.common.quiet && passed) {
