@@ -11,6 +11,9 @@ use super::refusals::ambiguous_test;
 use super::{Case, Outcome, Owner};
 use crate::python::Sources;
 
+/// When one of these fails under unittest, it is a case but no test.
+const FIXTURES: [&str; 4] = ["setUpClass", "tearDownClass", "setUpModule", "tearDownModule"];
+
 /// A case in the module that its classname names.
 pub struct Found<'a> {
     pub index: usize,
@@ -160,7 +163,7 @@ fn split(path: &str) -> Option<(Vec<&str>, Option<&str>)> {
     let end = path[start..].find(['[', ' ', '@']).map_or(path.len(), |at| start + at);
     let (names, rest) = path.split_at(end);
     let mut names = names.rsplit("::");
-    let function = names.next().filter(|name| !name.is_empty())?;
+    let function = names.next().filter(|name| !name.is_empty() && !FIXTURES.contains(name))?;
     let outer: Vec<_> = names.collect();
     let parts = outer.into_iter().rev().flat_map(dotted).chain([function]).collect();
     Some((parts, rest.strip_prefix('[').and_then(without_suffix)))

@@ -112,10 +112,16 @@ pub fn rewrite(request: &Request) -> Result<Outcome, String> {
     let found = locate::cases(request.cases, &sources, &outlines, &only, &mut outcome);
     let files: Vec<_> = (outlines.into_par_iter().zip(found).zip(&sources.files).enumerate())
         .filter(|(_, ((_, found), source))| {
-            !found.is_empty() || only.includes(&source.path) && sources.names.is_test_file(&source.path)
+            !found.is_empty() || only.includes(&source.path) && is_collected(&sources, &source.path)
         })
         .map(|(index, ((outline, found), _))| file::rewrite(request, &sources, index, outline, &found, &packages))
         .collect();
     outcome.gather(request, &sources, files);
     Ok(outcome)
+}
+
+/// Whether pytest would find a file by itself. By default it keeps out of directories that hold copies.
+fn is_collected(sources: &Sources, path: &str) -> bool {
+    let is_passed_over = |name: &str| name.starts_with('.') || matches!(name, "build" | "dist" | "venv");
+    sources.names.is_test_file(path) && !path.rsplit('/').skip(1).any(is_passed_over)
 }
