@@ -34,8 +34,8 @@ fn one_fault_holds_back_all_files_unless_partial() {
     assert!(outcome.write.iter().all(|file| file.path != "app/tests/test_link.py"));
     project.partial = false;
     let outcome = project.run().unwrap();
-    assert_eq!((outcome.write.len(), outcome.held_back.len()), (0, 5));
-    assert_eq!(outcome.held_back[0].1, "app/tests/test_link.py does not define the test of a decided case");
+    assert_eq!((outcome.write.len(), outcome.held_back.len()), (0, 4));
+    assert_eq!(outcome.held_back[0].1, "app/tests/test_link.py is refused");
 }
 
 #[test]

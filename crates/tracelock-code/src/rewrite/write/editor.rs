@@ -155,13 +155,20 @@ fn has_trailing_comma(list: Node) -> bool {
     matches!(children[..], [.., comma, _] if comma.kind() == ",")
 }
 
-/// Applies splices, of which none may lie inside another.
+/// Applies splices. Two overlap only where both take in the blank lines between them, and then the later one decides.
 pub fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
     splices.sort_by_key(|(range, _)| (range.start, range.end));
+    splices.dedup_by(|later, earlier| {
+        let overlaps = later.0.start < earlier.0.end;
+        if overlaps {
+            *earlier = (earlier.0.start..later.0.end, std::mem::take(&mut later.1));
+        }
+        overlaps
+    });
     let (mut result, mut done) = (String::with_capacity(text.len()), 0);
     for (range, new) in splices {
-        result.extend([&text[done..range.start.max(done)], &new]);
-        done = done.max(range.end);
+        result.extend([&text[done..range.start], &new]);
+        done = range.end;
     }
     result + &text[done..]
 }

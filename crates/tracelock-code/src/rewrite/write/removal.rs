@@ -19,10 +19,20 @@ pub fn lines(code: Code, node: Node, range: Range<usize>) -> Splice {
         lines.start = start_of_comments(code, node);
     }
     match rest.find('#') {
-        Some(comment) => (lines.start..range.end + comment, code.indent(range.start).into()),
+        Some(comment) => {
+            (lines.start..range.end + comment, blank_lines_before_comment(code, node) + code.indent(range.start))
+        }
         None if node.kind().ends_with("_statement") => with_blank_lines(code, node, lines),
         None => (lines, String::new()),
     }
+}
+
+/// A decorator may follow `def stub(): ...` directly, but the comment that it leaves behind may not.
+fn blank_lines_before_comment(code: Code, node: Node) -> String {
+    let start = node.start_byte();
+    let follows_stub = code.line_above(code.line_start(start)).is_some_and(|line| code.text[line].contains("): ..."));
+    let count = if code.indent(start).is_empty() { 2 } else { 1 };
+    code.newline(start).repeat(if node.kind() == "decorator" && follows_stub { count } else { 0 })
 }
 
 fn start_of_comments(code: Code, statement: Node) -> usize {
@@ -52,9 +62,8 @@ fn with_blank_lines(code: Code, statement: Node, mut lines: Range<usize>) -> Spl
         lines.end = line.end;
         below.push(&code.text[line]);
     }
-    let previous = std::iter::successors(statement.prev_named_sibling(), Node::prev_named_sibling).find(|it| {
-        it.start_byte() < lines.start && !(it.is_extra() && !code.before(it.start_byte()).trim().is_empty())
-    });
+    let previous = std::iter::successors(statement.prev_named_sibling(), Node::prev_named_sibling)
+        .find(|it| it.start_byte() < lines.start && (!it.is_extra() || code.before(it.start_byte()).trim().is_empty()));
     let line_above = code.line_above(lines.start).map_or("", |line| code.text[line].trim());
     let mut blanks = if above.len() > below.len() { above } else { below };
     if lines.end == code.text.len() || previous.is_none() && !line_above.starts_with('#') {
