@@ -117,6 +117,7 @@ fn dynamic_bindings() {
             ("def f(): delattr(TestA, name) #!", "name", "'other'"),
             ("def f(): type.__setattr__(TestA, name, made) #!", "name", "'other'"),
             ("def f(): return globals()['other'] #!", "globals", "locals"),
+            ("def f(x): keep(x.__dict__) #!", "keep(", "('name' in "),
             ("def f(x): vars(x) #!", "vars(x)", "vars()"),
             ("class K:\n  def __init__(self, x): x.__dict__ #!\nK()", "x.__dict__", "self.__dict__"),
             ("class K:\n  def __init__(self, x): setattr(x, x, x) #!\nK()", "setattr(x", "setattr(self"),

@@ -106,6 +106,8 @@ pub fn of<'a>(used: &Use<'a>, resolved: &Resolved, text: &'a str) -> Option<Effe
             }
             (None, _) => Effect::Set { object: if before == ["self"] { "self" } else { "" }, name: literal(0, "") },
         }
+    } else if *last == "__dict__" && matches!(used.role, Role::Compared) {
+        return None;
     } else if let Some(at) = used.name.iter().position(|part| *part == "__dict__") {
         Effect::Dictionary(used.name[..at].into())
     } else if is(&["builtins.getattr", "inspect.getattr_static"]) {

@@ -103,6 +103,8 @@ pub struct Use<'a> {
 pub enum Role<'a> {
     Value,
     Base,
+    /// An operand of `==`, `in` or the like.
+    Compared,
     /// With the call.
     Called(Node<'a>),
     /// With the key.

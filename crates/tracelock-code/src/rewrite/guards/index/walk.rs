@@ -67,6 +67,7 @@ impl<'a> Walk<'a> {
                 field("value").into_iter().for_each(|value| self.read(value, role));
                 self.queue(parts(node).skip(1));
             }
+            "comparison_operator" => parts(node).for_each(|operand| self.read(operand, Role::Compared)),
             "keyword_argument" | "default_parameter" => self.queue(field("value")),
             "for_in_clause" => self.queue(parts(node).skip(1)),
             "decorated_definition" => field("definition").into_iter().for_each(|it| self.define(it, Some(node))),
