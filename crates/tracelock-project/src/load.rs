@@ -9,11 +9,12 @@ use tracelock_core::model::{Field, Kind, Model};
 use tracelock_core::{Assessment, Lane, Options, Text, suggest};
 use tracelock_evidence::formats::Format;
 use tracelock_input::files::{as_argument, slashed};
-use tracelock_model::{CONFIGURATION, ModelFiles, Read, definitions};
+use tracelock_model::{CONFIGURATION, ModelFiles, Read, definitions, directory_of};
 
 use crate::documents::{self, Access};
 use crate::edit::Draft;
 use crate::evidence::Reports;
+use crate::settings::Settings;
 use crate::{CoverageChoice, CoverageFile, Error, LockFile, LockState, Project, ScanChoice, settings};
 
 pub(crate) const DEFAULT_MODEL: &str = "requirements";
@@ -83,7 +84,9 @@ pub struct Loaded {
     /// One for each of the components in the options.
     pub coverage_files: Vec<CoverageFile>,
     pub options: Options,
-    pub(crate) files: ModelFiles,
+    /// Absolute paths that a report must not show, each with what stands for it.
+    pub machine_paths: Vec<(String, String)>,
+    pub files: ModelFiles,
 }
 
 impl Project {
@@ -151,7 +154,16 @@ impl Project {
             strict: request.strict,
             lock_command: lock_command(request, lock_file.is_none().then(|| proposed_lock(&files, &model))),
         };
-        Ok(Loaded { model, findings: found, evidence, lock_file, coverage_files, options, files })
+        Ok(Loaded {
+            model,
+            findings: found,
+            evidence,
+            lock_file,
+            coverage_files,
+            options,
+            machine_paths: self.machine_paths(request),
+            files,
+        })
     }
 
     fn read_model(&self, request: &Request) -> Result<(ModelFiles, Model, Vec<Finding>), Error> {
@@ -206,6 +218,25 @@ impl Project {
             }
         }
         Ok(())
+    }
+
+    fn machine_paths(&self, request: &Request) -> Vec<(String, String)> {
+        let Settings { model, evidence, feeds, .. } = &self.settings;
+        let lock = if let LockChoice::Path(path) = &request.lock { Some(path) } else { None };
+        let named = [&request.model, &request.evidence, model, evidence]
+            .into_iter()
+            .chain(feeds.iter().map(|it| &it.paths))
+            .flatten()
+            .chain(lock);
+        let outside = named
+            .chain(request.scan.iter().flat_map(|it| &it.root))
+            .filter(|it| it.is_absolute() && !it.starts_with(&self.workspace.root));
+        let outside = outside
+            .map(|path| directory_of(path))
+            .filter_map(|it| Some((slashed(it) + "/", format!("…/{}/", it.file_name()?.display()))));
+        outside
+            .chain(self.workspace.root.parent().map(|_| (slashed(&self.workspace.root) + "/", String::new())))
+            .collect()
     }
 
     /// Never none.

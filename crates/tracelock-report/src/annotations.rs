@@ -36,6 +36,11 @@ pub fn row(annotation: &Annotation) -> AnnotationRow<'_> {
     }
 }
 
+/// With a path that starts at the project, and not at the root of the scan.
+pub(crate) fn placed_row<'a>(annotated: &Annotated, annotation: &'a Annotation) -> AnnotationRow<'a> {
+    AnnotationRow { path: annotated.file(&annotation.path).file.to_string().into(), ..row(annotation) }
+}
+
 pub fn write_list(out: &mut dyn Write, annotated: &Annotated) -> io::Result<()> {
     annotated.all.iter().try_for_each(|Annotation { ids, relation, path, line, symbol, text, .. }| {
         let symbol = symbol.as_ref().map(|symbol| format!(" [{symbol}]")).unwrap_or_default();

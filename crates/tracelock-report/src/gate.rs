@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use tracelock_core::findings::Finding;
 use tracelock_core::gate::{Explanation, Gate, Shortfall, ShortfallKind};
+use tracelock_core::model::EntityId;
 use tracelock_core::text::{counted, listed};
 
 use crate::Sink;
@@ -69,16 +70,19 @@ pub fn write_json(out: &mut Sink, gate: &Gate, warnings: &[Finding]) -> io::Resu
     outcome.field("plan", &model.lens.plan.map(|plan| &model[plan].id))?;
     outcome.field("inputs", &json::inputs(assessment))?;
     outcome.field("out_of_scope", &strs(model.ids_of(&gate.out_of_scope)))?;
-    outcome.rows("deferred", &gate.deferred, |&id| Deferral {
-        entity: model[id].id.as_str().into(),
-        reason: gate.explain_deferral(id).into(),
-    })?;
+    outcome.rows("deferred", &gate.deferred, |&id| Deferral::of(gate, id))?;
     outcome.rows("warnings", &warnings, |finding| findings::row(finding))?;
     outcome.rows("shortfalls", &gate.shortfalls, |shortfall| shortfall_row(gate, shortfall))?;
     outcome.finish()
 }
 
-fn shortfall_row(gate: &Gate, shortfall: &Shortfall) -> ShortfallRow<'static> {
+impl<'a> Deferral<'a> {
+    pub(crate) fn of(gate: &Gate<'a>, id: EntityId) -> Self {
+        Self { entity: gate.assessment.model[id].id.as_str().into(), reason: gate.explain_deferral(id).into() }
+    }
+}
+
+pub(crate) fn shortfall_row(gate: &Gate, shortfall: &Shortfall) -> ShortfallRow<'static> {
     let Explanation { entities, case, place, cause, next_step } = gate.explain(shortfall);
     ShortfallRow {
         kind: shortfall.kind,
@@ -92,13 +96,13 @@ fn shortfall_row(gate: &Gate, shortfall: &Shortfall) -> ShortfallRow<'static> {
 }
 
 /// What was read, at most `limit` shortfalls of each kind, and the outcome.
-pub fn write_text(out: &mut dyn Write, gate: &Gate, demands_lock: bool, limit: usize) -> io::Result<()> {
+pub fn write_text(out: &mut dyn Write, gate: &Gate, limit: usize) -> io::Result<()> {
     let model = gate.assessment.model;
     let write_rest = |out: &mut dyn Write, count: usize| match count.saturating_sub(limit) {
         0 => Ok(()),
         more => writeln!(out, "  {DIM}… and {more} more; --all shows them{DIM:#}"),
     };
-    terminal::write_reading(out, gate.assessment, demands_lock, limit)?;
+    terminal::write_reading(out, gate.assessment, gate.demands_lock, limit)?;
     for of_kind in gate.shortfalls.chunk_by(|a, b| (a.kind, a.code()) == (b.kind, b.code())) {
         let code = of_kind[0].code().filter(|&code| code != of_kind[0].kind.name()).map(|code| format!(" [{code}]"));
         writeln!(out, "\n{BAD}{}{BAD:#}{} ({})", of_kind[0].kind, code.unwrap_or_default(), of_kind.len())?;

@@ -16,10 +16,12 @@ pub mod graph;
 pub mod json;
 pub mod lobster;
 pub mod markdown;
+pub mod page;
 pub mod stored;
 pub mod terminal;
 mod tsv;
 pub mod views;
+pub mod web;
 
 use tracelock_core::model::Model;
 

@@ -122,6 +122,11 @@ impl<'a> Attribution<'a> {
         self.pins.is_covered(entity)
     }
 
+    /// Whether `case` counts for an entity that no lock lists it for.
+    pub fn is_unlocked(&self, case: CaseId) -> bool {
+        self.decision(case).owners().any(|owner| !self.pins.locks(self.model, case, owner))
+    }
+
     /// The cases that the claims of `test` pick, in order, each with the claim.
     pub fn picked_by(&self, test: EntityId) -> &[(CaseId, ClaimId)] {
         self.picks.get(test.index())

@@ -114,6 +114,7 @@ pub struct Gate<'a> {
     pub assessment: &'a Assessment<'a>,
     /// By kind. The gate passes exactly when there is none.
     pub shortfalls: Vec<Shortfall<'a>>,
+    pub demands_lock: bool,
     /// The requirements in scope, and how many of them are VERIFIED.
     pub in_scope: usize,
     pub verified: usize,
@@ -128,7 +129,7 @@ impl<'a> Gate<'a> {
     /// `of_model` is what reading the model has found. With `demands_lock` off, sets may stay unpinned.
     pub fn new(assessment: &'a Assessment<'a>, of_model: &'a [Finding], demands_lock: bool) -> Self {
         let model = assessment.model;
-        let mut gate = Self { on_course: on_course(assessment), ..Self::empty(assessment) };
+        let mut gate = Self { on_course: on_course(assessment), demands_lock, ..Self::empty(assessment) };
         let mut short = Vec::new();
         for (id, entity) in model.shown() {
             let is_requirement = entity.kind == Kind::Requirement;
@@ -162,7 +163,16 @@ impl<'a> Gate<'a> {
 
     fn empty(assessment: &'a Assessment<'a>) -> Self {
         let (shortfalls, deferred, out_of_scope, on_course) = Default::default();
-        Self { assessment, shortfalls, in_scope: 0, verified: 0, deferred, out_of_scope, on_course }
+        Self {
+            assessment,
+            shortfalls,
+            demands_lock: false,
+            in_scope: 0,
+            verified: 0,
+            deferred,
+            out_of_scope,
+            on_course,
+        }
     }
 
     /// Only what is wrong with the evidence itself, and the cases that targets ran without.
@@ -290,7 +300,7 @@ impl<'a> Gate<'a> {
     }
 
     fn check_findings(&mut self, of_model: &'a [Finding]) {
-        for issue in of_model.iter().filter(|it| loses_input(it)).chain(&self.assessment.issues) {
+        for issue in of_model.iter().filter(|it| it.is_error() || loses_input(it)).chain(&self.assessment.issues) {
             shortfall_of(issue).into_iter().for_each(|kind| self.add(kind, Subject::Finding(issue)));
         }
     }
@@ -298,7 +308,7 @@ impl<'a> Gate<'a> {
     /// The findings that are worth showing although they do not fail the gate.
     pub fn warnings(&self, of_model: &'a [Finding]) -> impl Iterator<Item = &'a Finding> + use<'a> {
         let issues = self.assessment.issues.iter().filter(|issue| shortfall_of(issue).is_none());
-        of_model.iter().filter(|it| !loses_input(it)).chain(issues)
+        of_model.iter().filter(|it| !it.is_error() && !loses_input(it)).chain(issues)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The JSON report and the work queue.
 
-mod attribution;
+pub(crate) mod attribution;
 mod entity;
 mod serializer;
 pub(crate) mod testing;
@@ -17,7 +17,7 @@ use tracelock_core::Assessment;
 use tracelock_core::evidence::Feed;
 use tracelock_core::findings::unknown_id;
 use tracelock_core::gaps::Gap;
-use tracelock_core::model::{EntityId, Kind};
+use tracelock_core::model::{EntityId, Kind, Model};
 use tracelock_core::views::plan::PlanStanding;
 use wire::{FeedRow, GapRow, Inputs, LevelRow, LossRow, PolicySection, Str, Summary};
 pub use writer::{Object, write, write_rows};
@@ -40,8 +40,6 @@ pub(crate) fn strs<'a, S: AsRef<str> + ?Sized + 'a>(items: impl IntoIterator<Ite
 pub fn write_report(out: &mut Sink, assessment: &Assessment, gaps: &[Gap], title: &str) -> io::Result<()> {
     let model = assessment.model;
     let ids = |ids: Vec<EntityId>| ids.into_iter().map(|id| model[id].id.as_str()).collect::<Vec<_>>();
-    let levels =
-        model.policy.levels.iter().map(|level| LevelRow { name: level.name.as_str().into(), rank: level.rank });
     let cases: Vec<_> = assessment.evidence.cases().map(|(id, _)| id).collect();
     let case_rows = CaseRows::new(&assessment.attribution);
 
@@ -52,7 +50,7 @@ pub fn write_report(out: &mut Sink, assessment: &Assessment, gaps: &[Gap], title
     report.field("summary", &summary(assessment, gaps.len()))?;
     report.field("attribution", &attribution::section(assessment))?;
     report.rows("cases", &cases, |&id| case_rows.row(id))?;
-    report.field("levels", &levels.collect::<Vec<_>>())?;
+    report.field("levels", &levels(model))?;
     for kind in KINDS {
         let entities: Vec<_> = model.of_kind(kind).map(|(id, _)| id).collect();
         report.rows(kind.section(), &entities, |&id| entity::row(assessment, id))?;
@@ -97,7 +95,7 @@ pub fn summary(assessment: &Assessment, gaps: usize) -> Summary {
     summary
 }
 
-fn gap_row<'a>(gap: &'a Gap) -> GapRow<'a> {
+pub(crate) fn gap_row<'a>(gap: &'a Gap) -> GapRow<'a> {
     GapRow {
         kind: gap.kind.into(),
         entity: gap.entity.as_str().into(),
@@ -109,7 +107,11 @@ fn gap_row<'a>(gap: &'a Gap) -> GapRow<'a> {
     }
 }
 
-fn policy<'a>(assessment: &Assessment<'a>) -> PolicySection<'a> {
+pub(crate) fn levels(model: &Model) -> Vec<LevelRow<'_>> {
+    model.policy.levels.iter().map(|level| LevelRow { name: level.name.as_str().into(), rank: level.rank }).collect()
+}
+
+pub(crate) fn policy<'a>(assessment: &Assessment<'a>) -> PolicySection<'a> {
     let (policy, options) = (&assessment.model.policy, assessment.attribution.options);
     let rules = policy.rules.iter().map(|(&rule, severity)| (rule.into(), severity.map_or("off", |s| s.name()).into()));
     PolicySection {

@@ -67,14 +67,14 @@ impl Gate {
         let demands_lock = !self.inputs.lock.no_lock;
         let gate = keep(tracelock_core::gate::Gate::new(assessment, &loaded.findings, demands_lock));
         if !reports.is_empty() {
-            reports.write(assessment, &assessment.gaps())?;
+            reports.write(loaded, assessment, keep(assessment.gaps()), || gate)?;
         }
 
         let remarks = || Remark::of_gate(gate, &loaded.findings);
         self.sarif.iter().try_for_each(|path| Listing::Sarif.write_remarks(context, path, remarks()))?;
 
         let limit = if self.all { usize::MAX } else { SHOWN };
-        let text = |out: &mut dyn Write| gate::write_text(out, gate, demands_lock, limit);
+        let text = |out: &mut dyn Write| gate::write_text(out, gate, limit);
         // GitHub's runner obeys commands on both streams, so there users' text goes into annotations alone.
         if self.format != Listing::Github {
             console::notes(|out| {

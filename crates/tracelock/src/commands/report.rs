@@ -3,10 +3,12 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use tracelock_core::Assessment;
 use tracelock_core::gaps::Gap;
+use tracelock_core::gate::Gate;
 use tracelock_core::model::Kind;
 use tracelock_core::text::{counted, listed};
 use tracelock_core::verdict::Verdict;
-use tracelock_project::Need;
+use tracelock_project::{Loaded, Need};
+use tracelock_report::page::{self, Page};
 use tracelock_report::terminal::{self, BAD, WARN, safe};
 use tracelock_report::{json, lobster, markdown};
 
@@ -15,7 +17,7 @@ use crate::args::{AssessArgs, InputFormatArgs, ScanArgs, WithDocuments};
 use crate::console;
 use crate::exit::{Exit, Failure};
 
-/// Show every verdict and gap, on the terminal or as JSON or Markdown
+/// Show every verdict and gap, on the terminal or as HTML, JSON or Markdown
 ///
 /// A report exits 0 whatever the verdicts, unless --fail-on says otherwise. For CI, use `gate`.
 #[derive(clap::Args)]
@@ -80,7 +82,15 @@ pub struct Outputs {
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
     md: Option<PathBuf>,
 
-    /// Write the report that the extension calls for: .json, .md or .lobster; may be repeated
+    /// Write the HTML report, one file that works offline; `-` is standard output
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = "-")]
+    html: Option<PathBuf>,
+
+    /// Where the HTML report's links to source code lead, such as 'https://host/repo/blob/COMMIT/{path}#L{line}'
+    #[arg(long, value_name = "URL", value_parser = source_url)]
+    source_url: Option<String>,
+
+    /// Write the report that the extension calls for: .html, .json, .md or .lobster; may be repeated
     ///
     /// X.lobster gets the requirements, and X.tests.lobster the tests.
     #[arg(long, value_name = "PATH")]
@@ -95,8 +105,18 @@ pub struct Outputs {
     title: Option<String>,
 }
 
+fn source_url(text: &str) -> Result<String, &'static str> {
+    let is_web = ["https://", "http://"].iter().any(|scheme| text.starts_with(scheme)) || !text.contains(':');
+    if is_web && text.contains("{path}") {
+        Ok(text.into())
+    } else {
+        Err("write an http(s) or a relative address with {path} in it")
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Rendering {
+    Html,
     Json,
     Markdown,
     Queue,
@@ -106,36 +126,41 @@ enum Rendering {
 
 pub struct Planned<'o> {
     files: Vec<(PathBuf, Rendering)>,
-    title: Option<&'o str>,
+    outputs: &'o Outputs,
 }
 
 impl Outputs {
     /// Checked before any work is done.
     pub fn planned(&self) -> Result<Planned<'_>, Failure> {
-        let named =
-            [(&self.json, Rendering::Json), (&self.md, Rendering::Markdown), (&self.queue_out, Rendering::Queue)];
+        let named = [
+            (&self.html, Rendering::Html),
+            (&self.json, Rendering::Json),
+            (&self.md, Rendering::Markdown),
+            (&self.queue_out, Rendering::Queue),
+        ];
         let mut files: Vec<_> =
             named.into_iter().filter_map(|(path, rendering)| Some((path.clone()?, rendering))).collect();
         for path in &self.out {
-            let rendering = match path
-                .extension()
-                .map(|extension| extension.to_string_lossy().to_lowercase())
-                .as_deref()
-            {
-                Some("json") => Rendering::Json,
-                Some("md" | "markdown") => Rendering::Markdown,
-                Some("lobster") => {
-                    files.push((path.with_extension("tests.lobster"), Rendering::LobsterTests));
-                    Rendering::LobsterRequirements
-                }
-                _ => {
-                    return Err(Failure::Usage(format!("--out {} must end in .json, .md or .lobster", path.display())));
-                }
-            };
+            let rendering =
+                match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+                    Some("html" | "htm") => Rendering::Html,
+                    Some("json") => Rendering::Json,
+                    Some("md" | "markdown") => Rendering::Markdown,
+                    Some("lobster") => {
+                        files.push((path.with_extension("tests.lobster"), Rendering::LobsterTests));
+                        Rendering::LobsterRequirements
+                    }
+                    _ => {
+                        return Err(Failure::Usage(format!(
+                            "--out {} must end in .html, .json, .md or .lobster",
+                            path.display()
+                        )));
+                    }
+                };
             files.push((path.clone(), rendering));
         }
         console::distinct_outputs(files.iter().map(|(path, _)| path))?;
-        Ok(Planned { files, title: self.title.as_deref() })
+        Ok(Planned { files, outputs: self })
     }
 }
 
@@ -148,13 +173,25 @@ impl Planned<'_> {
         self.files.iter().any(|(path, _)| console::is_standard_output(path))
     }
 
-    pub fn write(&self, assessment: &Assessment, gaps: &[Gap]) -> Result<(), Failure> {
-        let title = tracelock_report::title(assessment.model, self.title);
+    /// `gate` is asked only for a report that opens on its outcome.
+    pub fn write<'a>(
+        &self,
+        loaded: &'a Loaded,
+        assessment: &Assessment,
+        gaps: &'a [Gap],
+        gate: impl Fn() -> &'a Gate<'a>,
+    ) -> Result<(), Failure> {
+        let title = tracelock_report::title(assessment.model, self.outputs.title.as_deref());
         if self.is_empty() {
             return console::text(|out| terminal::write_report(out, assessment, gaps, &title));
         }
         self.files.iter().try_for_each(|(path, rendering)| {
             console::data_to(path, |out| match rendering {
+                Rendering::Html => {
+                    let (source_url, hidden_paths) = (self.outputs.source_url.clone(), loaded.machine_paths.clone());
+                    let settings = page::Settings { title: title.clone(), source_url, hidden_paths };
+                    page::html::write(out, &Page::new(gate(), &loaded.findings, gaps, &settings), "")
+                }
                 Rendering::Json => json::write_report(out, assessment, gaps, &title),
                 Rendering::Markdown => markdown::write(out, assessment, gaps, &title),
                 Rendering::LobsterRequirements => lobster::write_requirements(out, assessment),
@@ -172,7 +209,9 @@ impl Report {
         loaded.require_valid_lock()?;
         let assessment = keep(loaded.assess());
         let gaps = keep(assessment.gaps());
-        outputs.write(assessment, gaps)?;
+        outputs.write(loaded, assessment, gaps, || {
+            keep(Gate::new(assessment, &loaded.findings, !self.inputs.lock.no_lock))
+        })?;
 
         let quarantined = assessment.attribution.quarantined().count();
         let stops_on_quarantine = self.on_attribution_error == OnAttributionError::Fail;
