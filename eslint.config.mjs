@@ -9,4 +9,15 @@ export default [
     languageOptions: { globals: globals.node },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  {
+    // Browser tests hold functions that run in the page.
+    files: ["crates/*/web/*.js", "integrations/tests/browser/*.mjs", "xtask/browser/*.mjs"],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: "Text must stay text." })),
+      ],
+    },
+  },
 ];

@@ -1,0 +1,109 @@
+/** @import { Case, Detail, Line, Parts } from "./parts.js" */
+
+/** The data of the page. It loads each part once, and only when a view asks for it. */
+export class Store {
+  /** @type {Map<string, Promise<any>>} */
+  #kept = new Map();
+  #load;
+
+  /** @param {(name: string) => Promise<any>} load */
+  constructor(load) {
+    this.#load = load;
+  }
+
+  /** Forgets everything, for when the project has changed. */
+  reset() {
+    this.#kept = new Map();
+  }
+
+  /**
+   * @template {keyof Parts} Name
+   * @param {Name} name
+   * @returns {Promise<Parts[Name]>}
+   */
+  part(name) {
+    return this.#once(name, () => this.#load(name));
+  }
+
+  /** The line of each entity, by its id. */
+  lines() {
+    return this.#once("lines", async () => new Map((await this.part("index")).map((line) => [line.id, line])));
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Promise<Line | undefined>}
+   */
+  async entity(id) {
+    return (await this.lines()).get(id);
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Promise<Detail | undefined>}
+   */
+  async detail(id) {
+    const positions = this.#once("positions", async () => new Map((await this.part("index")).map((it, at) => [it.id, at])));
+    const [position, { entities_in_a_part: size }] = await Promise.all([positions.then((it) => it.get(id)), this.part("overview")]);
+    if (position === undefined) return undefined;
+    return (await this.part(`entities-${Math.floor(position / size)}`))[position % size];
+  }
+
+  /** The lines whose `up` names an id, by that id. */
+  children() {
+    return this.#once("children", async () => {
+      /** @type {Map<string, Line[]>} */
+      const children = new Map();
+      for (const line of await this.part("index")) {
+        for (const parent of new Set(line.up)) {
+          if (!children.get(parent)?.push(line)) children.set(parent, [line]);
+        }
+      }
+      return children;
+    });
+  }
+
+  /**
+   * @param {number} position
+   * @returns {Promise<Case>}
+   */
+  async case(position) {
+    const { cases_in_a_part: size } = await this.part("overview");
+    return (await this.part(`cases-${Math.floor(position / size)}`))[position % size];
+  }
+
+  /** @returns {Promise<Case[]>} */
+  allCases() {
+    return this.#once("all cases", async () => {
+      const parts = Array.from({ length: await this.#caseParts() }, (_, at) => this.part(`cases-${at}`));
+      return (await Promise.all(parts)).flat();
+    });
+  }
+
+  /** @param {string} key */
+  async caseByKey(key) {
+    return (await this.allCases()).find((it) => key.endsWith(it.path) && caseKey(it) === key);
+  }
+
+  async #caseParts() {
+    const { summary, cases_in_a_part: size } = await this.part("overview");
+    return Math.ceil(summary.test_cases / size);
+  }
+
+  /**
+   * @template T
+   * @param {string} name
+   * @param {() => Promise<T>} make
+   * @returns {Promise<T>}
+   */
+  #once(name, make) {
+    const kept = this.#kept;
+    const promise = kept.get(name) ?? make();
+    if (!kept.has(name)) promise.catch(() => kept.delete(name));
+    kept.set(name, promise);
+    return promise;
+  }
+}
+
+/** @param {Case} testCase */
+export const caseKey = ({ target, path }) => `${target}#${path}`;
