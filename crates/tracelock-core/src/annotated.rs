@@ -33,6 +33,11 @@ impl Annotated {
         }
     }
 
+    /// The same annotations, tied to an edited model.
+    pub fn again(&self, model: &Model) -> Self {
+        Self { root: self.root.clone(), ..Self::new(model, self.all.clone(), self.files_read, self.skipped.clone()) }
+    }
+
     pub fn place(&self, annotation: &Annotation) -> Place {
         Place { line: annotation.line, column: annotation.column, ..self.file(&annotation.path) }
     }

@@ -2,7 +2,6 @@
 //!
 //! People decide, on a worksheet. Nothing is written unless it has been shown to do just what was decided.
 
-mod claims;
 pub mod model_stage;
 pub mod plan;
 pub mod references;

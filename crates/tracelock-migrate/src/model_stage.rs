@@ -11,9 +11,9 @@ use tracelock_core::text::listed;
 use tracelock_project::edit::Draft;
 use tracelock_project::{Error, Loaded, LockChoice, Need, Project, Request};
 
-use crate::claims::{Written, claimants};
 use crate::selectors::{self, Known};
 use crate::worksheet::{Opened, Worksheet};
+use tracelock_project::claims::{Written, claimants};
 
 pub struct Staged {
     pub loaded: Loaded,
@@ -50,7 +50,7 @@ pub fn stage(project: &Project, request: &Request, opened: &Opened, compress: bo
     if objections.is_empty() {
         drafts = loaded.edit_entities(additions.keys().copied(), |id, fields| {
             let mut written = Written::of(model, &model[id], fields);
-            additions[&id].iter().for_each(|(target, selectors)| written.add(target, selectors));
+            additions[&id].iter().for_each(|(target, selectors)| written.add(target, selectors, None));
         })?;
         let mut edited = project.load(&Request { drafts: drafts.clone(), ..request }, Need::Evidence)?;
         edited.model.policy.attribution = Mode::Model;

@@ -12,9 +12,9 @@ use tracelock_project::edit::Draft;
 use tracelock_project::{Error, Loaded, Project, Request};
 use tracelock_run::collect;
 
-use crate::claims::Written;
 use crate::references::{Fate, Reference, references};
 use crate::worksheet::{Entry, Opened};
+use tracelock_project::claims::Written;
 
 pub struct Options<'a> {
     pub root: &'a Path,

@@ -129,7 +129,7 @@ impl Check<'_> {
         let found = declared(case);
         let before = self.baseline.and_then(|baseline| find(baseline, target, path));
         let was_tagged = before.map_or(!entry.group.tags.is_empty(), |case| !case.tags().is_empty());
-        let claimants = self.model.map(|model| crate::claims::claimants(model, target, path));
+        let claimants = self.model.map(|model| tracelock_project::claims::claimants(model, target, path));
         let (severity, message) = if found == owner {
             self.outcome.verified += 1;
             let others = listed(claimants.iter().flatten().filter(|id| !owner.contains(id)));

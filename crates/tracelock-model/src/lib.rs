@@ -4,6 +4,7 @@ pub mod coverage_lock;
 pub mod definitions;
 pub mod edit;
 mod files;
+pub mod forms;
 pub mod lock;
 pub mod markdown;
 mod reader;

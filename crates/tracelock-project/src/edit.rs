@@ -100,6 +100,18 @@ impl Loaded {
         ids: impl Iterator<Item = EntityId>,
         change: impl Fn(EntityId, &mut Map<String, Value>),
     ) -> Result<Vec<Draft>, Error> {
+        self.edit_or_remove(ids, |id, mut fields| {
+            change(id, &mut fields);
+            Some(fields)
+        })
+    }
+
+    /// As [`Self::edit_entities`], and an entity for which `change` returns nothing is removed.
+    pub fn edit_or_remove(
+        &self,
+        ids: impl Iterator<Item = EntityId>,
+        change: impl Fn(EntityId, Map<String, Value>) -> Option<Map<String, Value>>,
+    ) -> Result<Vec<Draft>, Error> {
         let mut by_file = BTreeMap::<u32, Vec<EntityId>>::new();
         ids.for_each(|id| by_file.entry(self.model[id].span.file).or_default().push(id));
         let draft = |(file, ids): (u32, Vec<EntityId>)| {
@@ -116,12 +128,11 @@ impl Loaded {
                         cause: format!("{} is no longer where it was read", entity.id),
                         fix: "try again",
                     };
-                    let mut fields = written.remove(&at).filter(is_it).ok_or_else(moved)?;
-                    change(id, &mut fields);
-                    Ok(Edit::Update { at, fields })
+                    let fields = written.remove(&at).filter(is_it).ok_or_else(moved)?;
+                    Ok(change(id, fields).map_or(Edit::Remove { at }, |fields| Edit::Update { at, fields }))
                 };
                 let edits = ids.iter().map(update).collect::<Result<Vec<_>, _>>()?;
-                edit::apply(&source.text, &source.path, &edits).map(Some)
+                edit::apply(&source.text, &source.path, &edits).map(|text| Some(text).filter(|text| !text.is_empty()))
             })
         };
         by_file.into_iter().map(draft).filter_map(Result::transpose).collect()

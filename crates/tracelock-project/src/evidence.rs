@@ -16,7 +16,7 @@ use tracelock_input::files::{self, FindError, Found, Origin};
 use crate::{Error, Project, Request, feeds, ingestors};
 use tracelock_core::setup::Extension;
 
-const DEFAULT_PATH: &str = "bazel-testlogs";
+pub(crate) const DEFAULT_PATH: &str = "bazel-testlogs";
 
 /// Result files that have been read, but not merged.
 #[derive(Default)]

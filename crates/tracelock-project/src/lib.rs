@@ -2,6 +2,7 @@
 //!
 //! Everything that a front end can do to a project is a function here, so that all front ends do it alike.
 
+pub mod claims;
 pub mod coverage;
 mod coverage_file;
 pub mod documents;
@@ -25,6 +26,7 @@ mod specifications;
 pub mod starter;
 pub mod store;
 pub mod validate;
+pub mod watch;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tracelock_core::evidence::{Evidence, Stamp};
-use tracelock_core::findings::{self, Finding, no_evidence};
+use tracelock_core::findings::{self, Finding, Severity, no_evidence};
 use tracelock_core::lock::{Lock, LockCommand};
 use tracelock_core::model::{Field, Kind, Model};
 use tracelock_core::{Assessment, Lane, Options, Text, suggest};
@@ -71,6 +71,8 @@ pub enum Need {
     /// As the next, for a view that makes sense without any.
     EvidenceOrLinks,
     EvidenceIfAny,
+    /// As the last, and the paths that are named need not hold results yet.
+    EvidenceOnceThere,
     Evidence,
 }
 
@@ -95,7 +97,7 @@ impl Project {
         let read_model = || {
             let (files, model, mut found) = self.read_model(request)?;
             let (checked, lock_file) =
-                rayon::join(|| check(&model, request), || self.lock_file(&request.lock, &model, &files.files));
+                rayon::join(|| check(&model, request), || self.lock_file(request, &model, &files.files));
             found.extend(checked);
             Ok::<_, Error>((files, model, found, lock_file))
         };
@@ -113,6 +115,13 @@ impl Project {
         let reports = reports.or_else(late).unwrap_or_else(|| Ok(Reports::default()));
         let evidence = match reports {
             Ok(reports) => reports.merge(Some(&model), request.as_of),
+            Err(error @ (Error::NoEvidence(_) | Error::EvidencePath(_))) if need == Need::EvidenceOnceThere => {
+                found.push(Finding {
+                    severity: Severity::Error,
+                    ..no_evidence::RULE.raise(error.to_string(), "run the tests")
+                });
+                Evidence::default()
+            }
             Err(_) if found.iter().any(Finding::is_error) => return Err(Error::Invalid("model", found)),
             Err(error) => return Err(error),
         };

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use tracelock_core::findings::{Finding, lock_invalid};
-use tracelock_core::lock::{Lock, LockCommand};
+use tracelock_core::lock::{Lock, LockCommand, LockContent};
 use tracelock_core::model::Model;
 use tracelock_core::source::{Place, SourceFile};
 use tracelock_core::text::has_crlf;
 use tracelock_input::text;
 use tracelock_model::{ModelFile, lock};
 
-use crate::{LockChoice, Project};
+use crate::{LockChoice, Project, Request};
 
 #[derive(Debug)]
 pub struct LockFile {
@@ -18,9 +18,9 @@ pub struct LockFile {
     pub shown: String,
     pub state: LockState,
     /// Its lines end in CRLF.
-    pub(crate) crlf: bool,
+    crlf: bool,
     /// What people have written into it.
-    pub(crate) comments: lock::Comments,
+    comments: lock::Comments,
 }
 
 #[derive(Debug)]
@@ -34,8 +34,8 @@ pub enum LockState {
 }
 
 impl Project {
-    pub(crate) fn lock_file(&self, choice: &LockChoice, model: &Model, files: &[ModelFile]) -> Option<LockFile> {
-        let path = match choice {
+    pub(crate) fn lock_file(&self, request: &Request, model: &Model, files: &[ModelFile]) -> Option<LockFile> {
+        let path = match &request.lock {
             LockChoice::None => return None,
             LockChoice::Path(path) => path.clone(),
             LockChoice::Configured => {
@@ -46,7 +46,8 @@ impl Project {
         };
         let shown = self.workspace.show(&path);
         let (mut crlf, mut comments) = Default::default();
-        let state = match text::read(&path, &shown) {
+        let draft = request.drafts.iter().find(|draft| draft.shown == shown).and_then(|draft| draft.text.clone());
+        let state = match draft.map_or_else(|| text::read(&path, &shown), |text| Ok(SourceFile::new(&shown, text))) {
             Err(_) if path.try_exists().is_ok_and(|exists| !exists) => LockState::Absent,
             Err(error) => LockState::Broken(vec![lock_invalid::RULE.raise(error.cause, error.fix).at(error.place)]),
             Ok(source) => {
@@ -73,6 +74,12 @@ fn state_of(source: SourceFile, main_repo: &str) -> LockState {
 }
 
 impl LockFile {
+    /// `content`, with this file's comments and line endings.
+    pub fn text_of(&self, content: &LockContent) -> String {
+        let text = self.comments.restore(lock::write(content));
+        if self.crlf { text.replace('\n', "\r\n") } else { text }
+    }
+
     /// The lock, or why it cannot be used.
     pub fn sound(&self, command: &LockCommand) -> Result<&Lock, Vec<Finding>> {
         let raise = |message, fix, place| Err(vec![lock_invalid::RULE.raise(message, fix).at(place)]);

@@ -43,8 +43,7 @@ pub struct Relocked {
     /// The entities whose text still differs from its fingerprint.
     pub suspect: Vec<EntityId>,
     pub resolved_conflict: bool,
-    crlf: bool,
-    comments: lock::Comments,
+    earlier: LockFile,
 }
 
 impl Project {
@@ -60,12 +59,18 @@ impl Project {
             other => other?,
         }
         .valid()?;
-        let read_out = || self.lock_file(&LockChoice::Path(edits.out.clone()?), &loaded.model, &[]);
-        let file = loaded.lock_file.take().or_else(read_out).ok_or(Error::NoLockPath)?;
+        let read_out = || {
+            self.lock_file(
+                &Request { lock: LockChoice::Path(edits.out.clone()?), ..Request::default() },
+                &loaded.model,
+                &[],
+            )
+        };
+        let mut file = loaded.lock_file.take().or_else(read_out).ok_or(Error::NoLockPath)?;
 
         let model = &loaded.model;
         let resolved_conflict = matches!(file.state, LockState::Conflict(..));
-        let (old, theirs) = contents(file.state, model)?;
+        let (old, theirs) = contents(std::mem::replace(&mut file.state, LockState::Absent), model)?;
         let mut content = old.clone();
         theirs.into_iter().for_each(|theirs| content.merge(theirs, model));
         for (old, new) in &edits.renames {
@@ -85,22 +90,13 @@ impl Project {
         }
         content.fingerprint_texts(model, &reviewed);
 
-        let (path, shown) =
-            edits.out.as_ref().map_or((file.path, file.shown), |out| (out.clone(), self.workspace.show(out)));
+        let (path, shown) = edits
+            .out
+            .as_ref()
+            .map_or((file.path.clone(), file.shown.clone()), |out| (out.clone(), self.workspace.show(out)));
         let suspect = content.reworded(model).into_iter().map(|(id, _)| id).collect();
         let changes = old.changes_to(&content);
-        Ok(Relocked {
-            loaded,
-            path,
-            shown,
-            content,
-            changes,
-            kept,
-            suspect,
-            resolved_conflict,
-            crlf: file.crlf,
-            comments: file.comments,
-        })
+        Ok(Relocked { loaded, path, shown, content, changes, kept, suspect, resolved_conflict, earlier: file })
     }
 }
 
@@ -139,8 +135,7 @@ pub fn verifiable(model: &Model, id: &str) -> Result<EntityId, Error> {
 
 impl Relocked {
     pub fn text(&self) -> String {
-        let text = self.comments.restore(lock::write(&self.content));
-        if self.crlf { text.replace('\n', "\r\n") } else { text }
+        self.earlier.text_of(&self.content)
     }
 
     pub fn write(&self) -> Result<(), Error> {

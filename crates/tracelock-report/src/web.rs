@@ -14,6 +14,10 @@ pub fn file(name: &str) -> Option<String> {
     Files::get(name).map(|file| String::from_utf8_lossy(&file.data).replace("\r\n", "\n"))
 }
 
+pub fn styles() -> String {
+    files(".css").map(|(_, text)| text).collect()
+}
+
 /// Those with this ending and their texts, by name.
 pub(crate) fn files(ending: &str) -> impl Iterator<Item = (Cow<'static, str>, String)> {
     let mut names: Vec<_> = Files::iter().filter(|name| name.ends_with(ending)).collect();

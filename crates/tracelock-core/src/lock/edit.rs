@@ -108,10 +108,9 @@ impl LockContent {
         Ok(())
     }
 
-    fn rename_entity(&mut self, old: &str, new: &str, model: &Model) -> Result<(), EditError> {
-        let renamed = model.find_verifiable(new).ok_or_else(|| {
-            EditError(format!("`{new}` is not a requirement, need or mitigation; rename `{old}` in the model first"))
-        })?;
+    /// Follows an entity's new id, which `model` has. Says whether the lock knew the old one.
+    pub fn follow_rename(&mut self, old: &str, new: &str, model: &Model) -> bool {
+        let Some(renamed) = model.find(new) else { return false };
         let mut found = false;
         for entry in self.targets.iter_mut().flat_map(|target| &mut target.entries) {
             if entry.owners.iter().any(|owner| owner == old) {
@@ -131,9 +130,14 @@ impl LockContent {
             // Links are part of a fingerprint, but following a rename is no rewording.
             for text in texts {
                 let Some(entity) = model.find(&text.id).map(|id| &model[id]) else { continue };
-                if links_to(entity, renamed) {
+                if links_to(entity, renamed) || model.method(entity) == Some(renamed) {
                     let mut before = entity.clone();
                     before.links.iter_mut().filter(|link| link.to == new).for_each(|link| link.to = old.into());
+                    let method = before
+                        .fields
+                        .iter_mut()
+                        .filter(|(field, text)| *field == crate::model::Field::Method && text.value == new);
+                    method.for_each(|(_, text)| text.value = old.into());
                     if model.fingerprint(&before) == text.fingerprint {
                         text.fingerprint = model.fingerprint(entity);
                     }
@@ -141,6 +145,35 @@ impl LockContent {
             }
         }
         self.sort();
+        found
+    }
+
+    /// Drops all that the lock says of an entity.
+    pub fn forget(&mut self, id: &str) {
+        for entries in self.targets.iter_mut().map(|target| &mut target.entries) {
+            entries.iter_mut().for_each(|entry| entry.owners.retain(|owner| owner != id));
+            entries.retain(|entry| !entry.owners.is_empty());
+        }
+        self.texts.iter_mut().for_each(|texts| texts.retain(|text| text.id != id));
+        self.sort();
+    }
+
+    /// Lists a case for `owner` alone, or not at all.
+    pub fn assign(&mut self, target: &str, path: &str, owner: Option<Text>) {
+        self.targets
+            .iter_mut()
+            .filter(|it| it.label == target)
+            .for_each(|it| it.entries.retain(|entry| *entry.path != *path));
+        let entries =
+            owner.map(|owner| LockEntry { path: path.into(), owners: [owner].into(), offset: 0 }).into_iter().collect();
+        self.absorb(vec![LockedTarget { label: target.into(), offset: 0, entries }]);
+    }
+
+    fn rename_entity(&mut self, old: &str, new: &str, model: &Model) -> Result<(), EditError> {
+        model.find_verifiable(new).ok_or_else(|| {
+            EditError(format!("`{new}` is not a requirement, need or mitigation; rename `{old}` in the model first"))
+        })?;
+        let found = self.follow_rename(old, new, model);
         if found { Ok(()) } else { Err(not_found("entity", old, by_id(&self.texts).map(|(id, _)| id))) }
     }
 

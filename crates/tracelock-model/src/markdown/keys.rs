@@ -3,7 +3,7 @@
 use tracelock_core::model::{Field, Kind, Relation};
 use tracelock_core::suggest;
 
-const TYPES: &[(&str, Kind)] = &[
+pub(crate) const TYPES: &[(&str, Kind)] = &[
     ("Requirement", Kind::Requirement),
     ("TestCase", Kind::Test),
     ("TestPlan", Kind::Plan),
@@ -27,7 +27,7 @@ const TYPES: &[(&str, Kind)] = &[
 const LOOK_ALIKES: &[&str] = &["PortDef", "states", "state", "silLevel", "asilLevel", "plLevel", "calLevel", "scopes"];
 
 #[derive(Clone, Copy)]
-pub(super) enum Key {
+pub(crate) enum Key {
     Text(Field),
     Number(Field),
     /// One value or a list.
@@ -71,7 +71,7 @@ pub(super) const SELECTION: Keys = &[
     ("domains", List(Field::SelectDomain)),
 ];
 
-pub(super) fn of(kind: Kind) -> impl Iterator<Item = &'static (&'static str, Key)> + Clone {
+pub(crate) fn of(kind: Kind) -> impl Iterator<Item = &'static (&'static str, Key)> + Clone {
     let (own, shared): (Keys, Keys) = match kind {
         Kind::Requirement => (
             &[

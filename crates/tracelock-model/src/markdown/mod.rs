@@ -4,7 +4,7 @@ mod body;
 mod element;
 mod gherkin;
 mod ids;
-mod keys;
+pub(crate) mod keys;
 pub mod root;
 mod rows;
 mod test_case;

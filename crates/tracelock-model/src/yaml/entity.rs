@@ -12,7 +12,7 @@ use crate::Reader;
 use crate::definitions::source;
 
 /// The keys of every entity, then those of `kind`.
-pub(super) fn keys(kind: Kind) -> [&'static [&'static str]; 2] {
+pub(crate) fn keys(kind: Kind) -> [&'static [&'static str]; 2] {
     let own: &[&str] = match kind {
         Kind::Need => &["rationale", "validated_by"],
         Kind::Requirement => &[

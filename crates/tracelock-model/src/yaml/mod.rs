@@ -2,7 +2,7 @@
 
 mod claims;
 pub mod config;
-mod entity;
+pub(crate) mod entity;
 mod notes;
 pub mod schema;
 

@@ -84,7 +84,7 @@ impl Store<'_> {
         &self.home
     }
 
-    fn directory(&self) -> PathBuf {
+    pub fn directory(&self) -> PathBuf {
         self.home.join("results")
     }
 

@@ -82,8 +82,8 @@ pub fn write_report(out: &mut Sink, assessment: &Assessment, gaps: &[Gap], title
     report.finish()
 }
 
-pub fn write_queue(out: &mut Sink, gaps: &[Gap]) -> io::Result<()> {
-    write(out, &wire::Queue { queue: gaps.iter().filter(|gap| !gap.out_of_lane).map(gap_row).collect() })
+pub fn queue<'a>(gaps: &'a [Gap]) -> wire::Queue<'a> {
+    wire::Queue { queue: gaps.iter().filter(|gap| !gap.out_of_lane).map(gap_row).collect() }
 }
 
 pub fn summary(assessment: &Assessment, gaps: usize) -> Summary {

@@ -37,7 +37,7 @@ pub fn write(out: &mut Sink, page: &Page, view: &str) -> io::Result<()> {
     let modules: serde_json::Map<_, _> =
         web::files(".js").map(|(name, text)| (format!("tracelock/{name}"), address(&text).into())).collect();
     let (imports, start) = (serde_json::json!({"imports": modules}).to_string(), "import \"tracelock/report.js\";");
-    let styles: String = web::files(".css").map(|(_, text)| text).collect();
+    let styles = web::styles();
     let [of_imports, of_start, of_styles] = [&imports, start, &styles].map(|text| BASE64.encode(Sha256::digest(text)));
 
     let (title, gate) = (escape(&page.settings.title), page.gate);

@@ -19,6 +19,7 @@ mod report;
 mod results;
 mod safety_case;
 mod scan;
+mod serve;
 mod sets;
 mod test_spec;
 mod testplan;
@@ -49,6 +50,7 @@ pub enum Command {
     Gate(gate::Gate),
     #[command(alias = "aggregate")]
     Report(report::Report),
+    Serve(serve::Serve),
     Validate(validate::Validate),
     #[command(alias = "check-annotations")]
     Scan(scan::Scan),
@@ -92,6 +94,7 @@ impl Command {
             Self::Validate(command) => command.run(context),
             Self::Scan(command) => command.run(context),
             Self::Migrate(command) => command.run(context),
+            Self::Serve(command) => command.run(context),
             Self::Sets(command) => command.run(context),
             Self::CoverageLock(command) => command.run(context),
             Self::Tracing(command) => command.run(context),

@@ -196,7 +196,7 @@ impl Planned<'_> {
                 Rendering::Markdown => markdown::write(out, assessment, gaps, &title),
                 Rendering::LobsterRequirements => lobster::write_requirements(out, assessment),
                 Rendering::LobsterTests => lobster::write_tests(out, assessment),
-                Rendering::Queue => json::write_queue(out, gaps),
+                Rendering::Queue => json::write(out, &json::queue(gaps)),
             })
         })
     }

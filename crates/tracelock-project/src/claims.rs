@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use tracelock_core::label;
 use tracelock_core::model::{Entity, Kind, Model};
-use tracelock_core::selector::escape;
+use tracelock_core::selector::{Matcher, escape};
 
 /// The ids whose claims pick a case, whether or not it has a result.
 pub fn claimants<'m>(model: &'m Model, target: &str, path: &str) -> Vec<&'m str> {
@@ -45,16 +45,51 @@ impl<'a> Written<'a> {
     }
 
     /// Without selectors, claims the whole target.
-    pub fn add(&mut self, target: &str, selectors: &[String]) {
+    pub fn add(&mut self, target: &str, selectors: &[String], level: Option<&str>) {
         self.on(target, |items, is_on| {
-            // Under a claim with a level, the new cases would take that level.
-            let is_open = |item: &&mut Value| is_on(item) && item.get("level").is_none() && item["cases"].is_array();
+            let mut new = match selectors {
+                [] => json!({"target": target, "whole": true, "reason": "the target reports no cases of its own"}),
+                _ => json!({"target": target, "cases": selectors}),
+            };
+            level.into_iter().for_each(|level| new["level"] = level.into());
+            // Under a claim with another level, the new cases would take that.
+            let is_open =
+                |item: &&mut Value| is_on(item) && item["level"].as_str() == level && item["cases"].is_array();
             match items.iter_mut().find(is_open).and_then(|item| item["cases"].as_array_mut()) {
-                _ if selectors.is_empty() => items
-                    .push(json!({"target": target, "whole": true, "reason": "the target reports no cases of its own"})),
-                Some(cases) => cases.extend(selectors.iter().map(|selector| json!(selector))),
-                None => items.push(json!({"target": target, "cases": selectors})),
+                Some(cases) if !selectors.is_empty() => cases.extend(selectors.iter().map(|selector| json!(selector))),
+                _ => items.push(new),
             }
+        });
+    }
+
+    /// Puts `selectors` in the place of one claim on `target`.
+    pub fn replace(&mut self, target: &str, claim: &Matcher, selectors: &[String]) {
+        self.on(target, |items, is_on| {
+            items.retain_mut(|item| {
+                match item.get("cases").is_some() {
+                    _ if !is_on(item) => return true,
+                    true => {
+                        let cases = item["cases"].as_array().into_iter().flatten();
+                        let is_it = |it: &Value| it.as_str().is_some_and(|it| Matcher::parse(it).as_ref() == Ok(claim));
+                        item["cases"] = cases
+                            .flat_map(|it| {
+                                if is_it(it) {
+                                    selectors.iter().map(|it| json!(it)).collect()
+                                } else {
+                                    vec![it.clone()]
+                                }
+                            })
+                            .collect();
+                    }
+                    false if *claim == Matcher::Whole => {
+                        let level = item.get("level").cloned();
+                        *item = json!({"target": item.get("target").unwrap_or(item), "cases": selectors});
+                        level.into_iter().for_each(|level| item["level"] = level);
+                    }
+                    false => return true,
+                }
+                item["cases"] != json!([])
+            });
         });
     }
 
