@@ -8,8 +8,9 @@ use super::intent::{Intent, Test};
 use super::locate::Found;
 use super::read::{Axis, Outline, Package, Packages};
 use super::refusals::{hidden_ids, package_marker, undecided, unfaithful_rewrite, unwritable_text};
+use super::write::Draft;
 use super::{Owner, Request, Rewritten, Settled, steps, write};
-use crate::python::{self, Refusal, Sources};
+use crate::python::{Refusal, Sources};
 
 #[derive(Default)]
 pub struct File {
@@ -84,8 +85,9 @@ pub fn rewrite<'a>(
         file.unchanged = settled.iter().map(|it| it.case).collect();
     } else {
         let edited: Vec<_> = steps.iter().map(|steps| !steps.is_empty()).collect();
-        let written = write::apply(&outline, &intent, &steps, request.line_length).and_then(|text| {
-            let (text, changed) = read_again(&outline, text, &intent, &edited, &package, sources)?;
+        let written = write::splices(&outline, &intent, &steps, request.line_length).and_then(|splices| {
+            let draft = Draft::new(&outline).edited(&splices);
+            let (text, changed) = read_again(&outline, draft, &intent, &edited, &package, sources)?;
             let bytes = source.encode(&text).map_err(|cause| unwritable_text::refusal(&outline, &cause))?;
             Ok((text, bytes, changed))
         });
@@ -108,16 +110,16 @@ fn qualified(found: &Found) -> Vec<Text> {
 /// Checks the new text against the intent. Returns it without the imports it no longer uses, and what has changed.
 fn read_again(
     old: &Outline,
-    text: String,
+    draft: Draft,
     intent: &Intent,
     edited: &[bool],
     package: &Package,
     sources: &Sources,
 ) -> Result<(String, Vec<Vec<Text>>), Refusal> {
-    let tree = python::parse(&text).map_err(|(line, cause)| unfaithful_rewrite::unparsed(old, line, &cause))?;
-    let mut new = Outline::read(Code { path: old.code.path, text: &text }, &tree, &sources.names);
-    if let Some(text) = write::without_unused_imports(old, &new) {
-        return read_again(old, text, intent, edited, package, sources);
+    let tree = draft.parse(old)?;
+    let mut new = Outline::read(Code { path: old.code.path, text: &draft.text }, &tree, &sources.names);
+    if let Some(splice) = write::unused_import(old, &new) {
+        return read_again(old, draft.edited(&[splice]), intent, edited, package, sources);
     }
     for &(function, axis) in &intent.expanded {
         let call = new.scopes.get(function).and_then(|scope| scope.axes.get(axis));
@@ -136,5 +138,5 @@ fn read_again(
     let mut changed: Vec<_> = (0..old.scopes.len()).filter(is_changed).map(|scope| old.qualified(scope)).collect();
     changed.sort();
     changed.dedup();
-    Ok((text, changed))
+    Ok((draft.text, changed))
 }

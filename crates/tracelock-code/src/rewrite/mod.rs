@@ -117,6 +117,9 @@ pub fn rewrite(request: &Request) -> Result<Outcome, String> {
         .map(|(index, ((outline, found), _))| file::rewrite(request, &sources, index, outline, &found, &packages))
         .collect();
     outcome.gather(request, &sources, files);
+    // Freeing the syntax trees takes a good part of the time that parsing did, and nothing has to wait for it.
+    drop(packages);
+    std::thread::spawn(move || drop(sources));
     Ok(outcome)
 }
 

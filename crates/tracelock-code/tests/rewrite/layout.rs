@@ -10,7 +10,7 @@ fn as_black_has_it() {
 #[test]
 fn line_endings_stay() {
     let expected = Project::new(LAYOUT).run().unwrap().write;
-    assert_eq!(expected.len(), 5);
+    assert_eq!(expected.len(), 6);
     for ending in ["\r\n", "\r"] {
         let project = Project::new(LAYOUT);
         expected.iter().for_each(|it| project.write(&it.path, it.before_text.replace('\n', ending).as_bytes()));

@@ -93,6 +93,12 @@ impl<'a> Outline<'a> {
         found
     }
 
+    /// In the order of the text.
+    pub fn function_bodies(&self) -> impl Iterator<Item = Node<'a>> {
+        let functions = self.scopes.iter().filter(|scope| scope.kind == Kind::Function);
+        functions.filter_map(|scope| field(scope.node, "body")).filter(|body| !body.byte_range().is_empty())
+    }
+
     /// A scope and those around it, from the nearest.
     pub fn chain(&self, scope: usize) -> impl Iterator<Item = &Scope<'a>> + Clone {
         self.indices(scope).map(|scope| &self.scopes[scope])

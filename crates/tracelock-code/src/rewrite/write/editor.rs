@@ -1,18 +1,15 @@
 //! Collects edits of syntax nodes, and lays out anew only the lines that they touch.
 
-use std::ops::Range;
-
 use foldhash::{HashMap, HashSet};
 use tree_sitter::Node;
 
+use super::draft::Splice;
 use super::layout::{Brackets, Layout, Style};
 use super::removal;
 use crate::python::Refusal;
 use crate::rewrite::code::{Code, ancestors, bare, field, first_item, items};
 use crate::rewrite::read::Outline;
 use crate::rewrite::refusals::comments_inside;
-
-pub type Splice = (Range<usize>, String);
 
 pub struct Editor<'a> {
     code: Code<'a>,
@@ -55,7 +52,7 @@ impl<'a> Editor<'a> {
         self.splices.push((start..start, line));
     }
 
-    pub fn finish(mut self) -> Result<String, Refusal> {
+    pub fn finish(mut self) -> Result<Vec<Splice>, Refusal> {
         let mut exploded = HashMap::default();
         let mut regions = Vec::new();
         for &node in &self.edited {
@@ -71,7 +68,7 @@ impl<'a> Editor<'a> {
             let splice = self.rewrite(region)?;
             self.splices.push(splice);
         }
-        Ok(spliced(self.code.text, self.splices))
+        Ok(in_order(self.splices))
     }
 
     fn style(&self, at: usize) -> Style<'a> {
@@ -155,8 +152,8 @@ fn has_trailing_comma(list: Node) -> bool {
     matches!(children[..], [.., comma, _] if comma.kind() == ",")
 }
 
-/// Applies splices. Two overlap only where both take in the blank lines between them, and then the later one decides.
-pub fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
+/// Sorts splices. Two overlap only where both take in the blank lines between them, and then the later one decides.
+fn in_order(mut splices: Vec<Splice>) -> Vec<Splice> {
     splices.sort_by_key(|(range, _)| (range.start, range.end));
     splices.dedup_by(|later, earlier| {
         let overlaps = later.0.start < earlier.0.end;
@@ -165,10 +162,5 @@ pub fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
         }
         overlaps
     });
-    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
-    for (range, new) in splices {
-        result.extend([&text[done..range.start], &new]);
-        done = range.end;
-    }
-    result + &text[done..]
+    splices
 }

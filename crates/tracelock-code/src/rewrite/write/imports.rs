@@ -2,23 +2,26 @@
 
 use tree_sitter::Node;
 
-use super::editor::{Splice, spliced};
+use super::draft::Splice;
 use super::removal;
 use crate::rewrite::code::{Code, ancestors, field};
 use crate::rewrite::read::Outline;
 
-/// The new text without one such import, if it has any.
-pub fn without_unused_imports(old: &Outline, new: &Outline) -> Option<String> {
+/// Removes one such import from the new text, if it has any.
+pub fn unused_import(old: &Outline, new: &Outline) -> Option<Splice> {
     let declarations = old.scopes.iter().flat_map(|scope| &scope.declarations);
     let mut used: Vec<_> = declarations.filter_map(|it| it.callee.split('.').next()).collect();
     used.dedup();
-    let mut unused = new.imports.items.iter().filter(|(.., name)| used.contains(name) && !is_used(new, name));
-    let splice = unused.find_map(|(statement, item, _)| without(new.code, *statement, *item))?;
-    Some(spliced(new.code.text, vec![splice]))
+    // The new tree has nothing in the bodies of functions.
+    let is_unused = |name| {
+        !is_used(new.code, new.scopes[0].node, name) && !old.function_bodies().any(|body| is_used(old.code, body, name))
+    };
+    let mut unused = new.imports.items.iter().filter(|(.., name)| used.contains(name) && is_unused(name));
+    unused.find_map(|(statement, item, _)| without(new.code, *statement, *item))
 }
 
-fn is_used<'a>(outline: &Outline<'a>, name: &'a str) -> bool {
-    outline.code.identifiers(outline.scopes[0].node, name).any(|it| {
+fn is_used<'a>(code: Code<'a>, within: Node<'a>, name: &'a str) -> bool {
+    code.identifiers(within, name).any(|it| {
         let is_attribute = it.parent().is_some_and(|parent| field(parent, "attribute") == Some(it));
         !is_attribute && !ancestors(it).take(3).any(|around| around.kind().starts_with("import_"))
     })

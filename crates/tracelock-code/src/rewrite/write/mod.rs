@@ -1,5 +1,6 @@
-//! Turns steps into text.
+//! Turns steps into edits of the text.
 
+mod draft;
 mod editor;
 mod imports;
 mod layout;
@@ -13,11 +14,18 @@ use super::intent::Intent;
 use super::read::{Declaration, Kind, Meaning, Outline, Tags};
 use super::steps::Step;
 use crate::python::Refusal;
+pub use draft::Draft;
+use draft::Splice;
 use editor::Editor;
-pub use imports::without_unused_imports;
+pub use imports::unused_import;
 use layout::Layout;
 
-pub fn apply(outline: &Outline, intent: &Intent, steps: &[Vec<Step>], line_length: usize) -> Result<String, Refusal> {
+pub fn splices(
+    outline: &Outline,
+    intent: &Intent,
+    steps: &[Vec<Step>],
+    line_length: usize,
+) -> Result<Vec<Splice>, Refusal> {
     let mut editor = Editor::new(outline, line_length);
     let splitter = parameters::Splitter::new(outline, &intent.expanded);
     for (scope, steps) in steps.iter().enumerate() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::editor::Splice;
+use super::draft::Splice;
 use crate::rewrite::code::{Code, ancestors, first_item};
 
 /// Comments that speak to a tool, and not of the statement below them.
