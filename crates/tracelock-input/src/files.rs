@@ -2,10 +2,13 @@
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 use walkdir::WalkDir;
+
+use crate::snapshot::{Entry, Snapshot};
 
 /// How directly the user asked for a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +53,8 @@ pub fn holds_no_sources(directory: &Path) -> bool {
 #[derive(Clone, Debug, Default)]
 pub struct Workspace {
     pub root: PathBuf,
+    /// Stands in for the disk.
+    pub snapshot: Option<Arc<dyn Snapshot>>,
 }
 
 impl Workspace {
@@ -61,8 +66,8 @@ impl Workspace {
     /// Directories whose name starts with a dot, and Bazel's links to its output, are entered only if `hidden` is set.
     pub fn find(&self, argument: &Path, hidden: bool) -> Result<Vec<Found>, FindError> {
         let shown = || self.show(argument);
-        match argument.metadata() {
-            Ok(metadata) if metadata.is_dir() => self.walk(argument, hidden),
+        match self.metadata(argument) {
+            Ok(metadata) if metadata.is_dir => self.walk(argument, hidden),
             Ok(_) => Ok(vec![self.found(argument.into(), Origin::Named, 0)]),
             Err(_) if is_glob(argument) => Some(self.expand(argument)?)
                 .filter(|files| !files.is_empty())
@@ -95,7 +100,7 @@ impl Workspace {
         let glob = globset::GlobBuilder::new(&rest).literal_separator(true).build()?.compile_matcher();
         let base = if base.as_os_str().is_empty() { Path::new(".") } else { &base };
         let mut files = Vec::new();
-        if base.is_dir() {
+        if self.is_dir(base) {
             let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
             for Entry { path, is_dir, .. } in
                 self.entries(base, rest.starts_with('.') || rest.contains("/."), true, depth)?
@@ -121,11 +126,14 @@ impl Workspace {
 
     /// Each file and directory below `directory`.
     fn entries(&self, directory: &Path, hidden: bool, outputs: bool, depth: usize) -> Result<Vec<Entry>, FindError> {
+        let is_closed = |name: &[u8], is_link: bool| {
+            (!hidden && name.starts_with(b".")) || (!outputs && name.starts_with(b"bazel-") && is_link)
+        };
+        if let Some(snapshot) = &self.snapshot {
+            return Ok(snapshot.entries(directory, depth, &is_closed));
+        }
         let is_left_out = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().as_encoded_bytes();
-            entry.file_type().is_dir()
-                && ((!hidden && name.starts_with(b"."))
-                    || (!outputs && name.starts_with(b"bazel-") && entry.path_is_symlink()))
+            entry.file_type().is_dir() && is_closed(entry.file_name().as_encoded_bytes(), entry.path_is_symlink())
         };
         let walk = WalkDir::new(directory).follow_links(true).min_depth(1).max_depth(depth).into_iter();
         let mut entries = Vec::new();
@@ -156,14 +164,7 @@ impl Workspace {
     }
 }
 
-struct Entry {
-    path: PathBuf,
-    is_dir: bool,
-    is_link: bool,
-    depth: usize,
-}
-
-fn is_glob(path: &Path) -> bool {
+pub fn is_glob(path: &Path) -> bool {
     path.as_os_str().as_encoded_bytes().iter().any(|byte| b"*?[{".contains(byte))
 }
 

@@ -5,6 +5,7 @@ pub mod files;
 #[cfg(unix)]
 pub mod interrupt;
 pub mod replace;
+pub mod snapshot;
 pub mod text;
 pub mod transaction;
 pub mod tree;

@@ -30,6 +30,7 @@ pub struct ModelFiles {
     /// The roots that share a file with another, which has kept it.
     pub(crate) repeated: Vec<usize>,
     pub(crate) findings: Vec<Finding>,
+    pub(crate) workspace: Workspace,
 }
 
 /// The usual name of the file that lists definition files.
@@ -49,12 +50,12 @@ impl ModelFile {
 
 impl ModelFiles {
     pub fn find(workspace: &Workspace, paths: &[PathBuf]) -> Result<Self, FindError> {
-        let mut all = Self::default();
+        let mut all = Self { workspace: workspace.clone(), ..Self::default() };
         for (index, path) in paths.iter().enumerate() {
-            let root = Root::open(directory_of(path), workspace, &mut all.findings);
+            let root = Root::open(workspace.directory_of(path), workspace, &mut all.findings);
             let mut found = workspace.find(path, false)?;
             // TRLC's own tool looks into hidden directories too.
-            if path.is_dir() && found.iter().any(|file| trlc::is_trlc(&file.shown)) {
+            if workspace.is_dir(path) && found.iter().any(|file| trlc::is_trlc(&file.shown)) {
                 found.extend(workspace.find_hidden(path)?.into_iter().filter(|file| trlc::is_trlc(&file.shown)));
             }
             let found = found.into_iter().map(|found| ModelFile { found, root: index, listing: None, draft: None });
@@ -104,8 +105,10 @@ impl ModelFiles {
             *origin == Origin::Named || shown.rsplit('/').next() == Some(CONFIGURATION)
         };
         let mut listed = Vec::new();
-        for file in
-            self.files.iter_mut().filter(|it| may_configure(&it.found) && definitions::is_configuration(&it.found.path))
+        for file in self
+            .files
+            .iter_mut()
+            .filter(|it| may_configure(&it.found) && definitions::is_configuration(workspace, &it.found.path))
         {
             let directory = file.found.path.with_file_name("");
             let listing = |is_configuration| Some(Listing { is_configuration, directory: directory.clone() });
@@ -131,10 +134,11 @@ fn load_order(file: &ModelFile) -> Option<(usize, String, bool)> {
 
 /// The directory that `path` names or lies in. For a glob, the one that it starts from.
 pub fn directory_of(path: &Path) -> &Path {
-    path.ancestors().find(|path| path.is_dir() || path.as_os_str().is_empty()).unwrap_or(path)
+    Workspace::default().directory_of(path)
 }
 
-fn has_model_name(path: &str) -> bool {
+/// Whether a file of this name is read where it is found in a directory.
+pub fn has_model_name(path: &str) -> bool {
     let Some((stem, extension)) = path.rsplit_once('.') else { return false };
     let is_native = ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known));
     // `._x.md` is what macOS leaves beside `x.md` in an archive, and `.#x.md` is an editor's lock.

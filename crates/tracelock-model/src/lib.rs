@@ -13,7 +13,7 @@ pub mod yaml;
 
 use std::path::PathBuf;
 
-pub use files::{CONFIGURATION, ModelFile, ModelFiles, directory_of};
+pub use files::{CONFIGURATION, ModelFile, ModelFiles, directory_of, has_model_name};
 use rayon::prelude::*;
 pub use reader::Reader;
 use tracelock_core::Text;
@@ -23,7 +23,6 @@ use tracelock_core::model::{Draft, Entity, Model};
 use tracelock_core::setup::Setup;
 use tracelock_core::source::{Located, SourceFile};
 use tracelock_input::files::Origin;
-use tracelock_input::text;
 use tracelock_input::tree::Tree;
 
 /// What one file adds to a model.
@@ -108,7 +107,7 @@ pub fn read(files: &ModelFiles, settings: Settings) -> Read {
 fn read_file(file: &ModelFile, index: u32, files: &ModelFiles) -> (SourceFile, Part) {
     let is_markdown = file.is_element();
     let draft = file.draft.clone().map(|text| Ok(SourceFile::new(&file.found.shown, text)));
-    match draft.unwrap_or_else(|| text::read(&file.found.path, &file.found.shown)) {
+    match draft.unwrap_or_else(|| files.workspace.read(&file.found.path, &file.found.shown)) {
         // It can be read only together with the others.
         Ok(source) if trlc::is_trlc(&source.path) => (source, Part { is_model: true, ..Part::default() }),
         Ok(source) => {

@@ -19,6 +19,7 @@ pub mod output;
 pub mod relock;
 mod scan;
 pub mod settings;
+mod snapshot;
 mod sources;
 pub mod spec;
 mod specifications;
@@ -63,6 +64,10 @@ pub fn directory_in_repository(directory: &Path) -> String {
 impl Project {
     /// `root` is the directory that paths are shown relative to.
     pub fn open(root: PathBuf) -> Result<Self, Error> {
-        Ok(Self { workspace: Workspace { root }, settings: Settings::read()?, progress: Progress::default() })
+        Ok(Self {
+            workspace: Workspace { root, snapshot: None },
+            settings: Settings::read()?,
+            progress: Progress::default(),
+        })
     }
 }

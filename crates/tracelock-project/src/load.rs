@@ -244,9 +244,10 @@ impl Project {
         if !request.model.is_empty() {
             return request.model.clone();
         }
-        let configuration = Some(PathBuf::from(CONFIGURATION)).filter(|path| definitions::is_configuration(path));
-        let is_default =
-            self.settings.model.is_empty() && (configuration.is_none() || Path::new(DEFAULT_MODEL).exists());
+        let configuration =
+            Some(PathBuf::from(CONFIGURATION)).filter(|path| definitions::is_configuration(&self.workspace, path));
+        let is_default = self.settings.model.is_empty()
+            && (configuration.is_none() || self.workspace.exists(Path::new(DEFAULT_MODEL)));
         configuration
             .into_iter()
             .chain(self.settings.model.clone())

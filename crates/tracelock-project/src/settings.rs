@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tracelock_core::Text;
+use tracelock_core::findings::Finding;
 use tracelock_core::setup::Setup;
 use tracelock_core::source::SourceFile;
 use tracelock_input::text;
@@ -39,12 +40,19 @@ pub(crate) struct Settings {
 impl Settings {
     /// The settings of the current directory, if it has any.
     pub fn read() -> Result<Self, Error> {
-        let mut settings = Self::default();
         if Path::new(FILE).symlink_metadata().is_err() {
-            return Ok(settings);
+            return Ok(Self::default());
         }
-        let source = text::read(Path::new(FILE), FILE)?;
-        let mut reader = Reader::new(&source, 0);
+        match Self::parse(&text::read(Path::new(FILE), FILE)?) {
+            (settings, findings) if findings.is_empty() => Ok(settings),
+            (_, findings) => Err(Error::Invalid("settings file", findings)),
+        }
+    }
+
+    /// What can be made of `source`, and what is wrong with it.
+    pub fn parse(source: &SourceFile) -> (Self, Vec<Finding>) {
+        let mut settings = Self::default();
+        let mut reader = Reader::new(source, 0);
         let tree = Tree::from_toml(&source.text).map_err(|problem| reader.report([problem])).unwrap_or_default();
         let entries = tree.documents().find_map(Node::entries).unwrap_or_default();
         settings.setup = setup::read(&mut reader, &entries, Path::new(""));
@@ -81,12 +89,7 @@ impl Settings {
                 _ => reader.unknown_key(&entry, FILE, &[KEYS, setup::KEYS].concat()),
             }
         }
-        match reader.findings {
-            findings if findings.is_empty() => {
-                Ok(Self { exists: true, source: SourceFile::new(FILE, source.text.clone()), ..settings })
-            }
-            findings => Err(Error::Invalid("settings file", findings)),
-        }
+        (Self { exists: true, source: SourceFile::new(FILE, source.text.clone()), ..settings }, reader.findings)
     }
 
     /// The tables that the model takes over, and the file that they are in.

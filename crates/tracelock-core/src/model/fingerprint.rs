@@ -58,14 +58,14 @@ impl fmt::Display for Fingerprint {
 }
 
 /// Where lines break is layout.
-fn words(text: &str) -> String {
+pub fn words(text: &str) -> String {
     let mut words = String::with_capacity(text.len());
     nfc(text).split_whitespace().for_each(|word| words.extend([if words.is_empty() { "" } else { " " }, word]));
     words
 }
 
 /// Quotes around a number and the order of keys are layout too.
-fn as_text(value: &Value) -> Value {
+pub fn as_text(value: &Value) -> Value {
     match value {
         Value::Null => Value::Null,
         Value::String(text) => words(text).into(),

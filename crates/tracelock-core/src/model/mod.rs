@@ -25,7 +25,7 @@ pub use entity::{
     ARGUMENT_TYPES, ASILS, Entity, Field, GOAL_TYPES, Lifecycle, MITIGATION_TYPES, Note, NoteKind, SILS,
     TESTED_STATUSES, USAGE,
 };
-pub use fingerprint::Fingerprint;
+pub use fingerprint::{Fingerprint, as_text, words};
 pub use kind::Kind;
 pub use lens::Lens;
 pub use link::{Link, Relation};

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use tracelock_core::findings::Finding;
 use tracelock_input::files::{Found, Origin, Workspace};
-use tracelock_input::text;
 use tracelock_input::tree::{self, Node, Tree};
 
 use super::is_markdown;
@@ -15,9 +14,9 @@ pub(super) const KEYS: &[&str] =
 const MAX_SIZE: u64 = 1 << 20;
 
 /// Goes by the lines, since the text may not parse.
-pub fn is_configuration(path: &Path) -> bool {
-    let is_small = path.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_SIZE);
-    let Some(source) = is_small.then(|| text::read(path, "").ok()).flatten() else { return false };
+pub fn is_configuration(workspace: &Workspace, path: &Path) -> bool {
+    let is_small = workspace.metadata(path).is_ok_and(|it| it.file_size.is_some_and(|size| size <= MAX_SIZE));
+    let Some(source) = is_small.then(|| workspace.read(path, "").ok()).flatten() else { return false };
     // JSON indents even its top level. Helm's and Ansible's files of this name have an indented `version`.
     let is_top =
         |line: &&str| !line.starts_with(' ') || (!line.starts_with("     ") && line.trim_start().starts_with('"'));
@@ -29,7 +28,7 @@ pub fn is_configuration(path: &Path) -> bool {
 
 /// All else that is wrong with the file is found when it is read as a part of the model.
 pub(crate) fn listed(file: &Found, directory: &Path, workspace: &Workspace, findings: &mut Vec<Finding>) -> Vec<Found> {
-    let Ok(source) = text::read(&file.path, &file.shown) else { return Vec::new() };
+    let Ok(source) = workspace.read(&file.path, &file.shown) else { return Vec::new() };
     let (mut reader, (tree, _)) = (super::reader(&source, 0), Tree::from_yaml(&source.text));
     let Some(entries) = tree.documents().find_map(Node::entries) else { return Vec::new() };
     let markdown =

@@ -6,7 +6,6 @@ use globset::{Glob, GlobMatcher};
 use tracelock_core::findings::{Finding, shape};
 use tracelock_core::source::{Place, SourceFile};
 use tracelock_input::files::Workspace;
-use tracelock_input::text;
 use tracelock_input::tree::{self, Entries, Node, Tree};
 
 use super::ids::Ids;
@@ -14,7 +13,7 @@ use super::keys;
 use crate::Reader;
 
 pub const SETTINGS: &str = ".syscribe.toml";
-const IGNORED: &str = ".sysmlignore";
+pub const IGNORED: &str = ".sysmlignore";
 
 /// A directory that was named as a model, or that holds a file that was.
 #[derive(Debug, Default)]
@@ -33,7 +32,7 @@ impl Root {
         let mut root = Self { directory: directory.into(), ..Self::default() };
         for (name, read) in [(SETTINGS, Self::read_settings as fn(&mut _, &_) -> _), (IGNORED, Self::read_ignored)] {
             let path = directory.join(name);
-            match path.exists().then(|| text::read(&path, &workspace.show(&path))) {
+            match workspace.exists(&path).then(|| workspace.read(&path, &workspace.show(&path))) {
                 Some(Ok(source)) => findings.extend(read(&mut root, &source)),
                 Some(Err(error)) => findings.push(shape::RULE.raise(error.cause, error.fix).at(error.place)),
                 None => {}
