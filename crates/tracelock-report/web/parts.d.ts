@@ -77,10 +77,17 @@ export interface Case {
 
 export interface Result {
   status: string; flaky?: boolean; reason?: string; message?: string; configuration?: string; environment?: string;
-  unit?: string; build?: Record<string, string>; measurements?: Measurement[]; provenance?: Record<string, unknown>;
+  unit?: string; build?: Record<string, string>; measurements?: Measurement[]; provenance?: Provenance;
 }
 
-export interface Measurement { name: string; [key: string]: any }
+export interface Measurement {
+  name: string; value: string; limit: { op: string; value: string } | null; margin: string | null; within_limit: boolean | null;
+}
+
+export interface Provenance {
+  operator: string | null; tool: string | null; started_at: string | null; finished_at: string | null;
+  unit_of: string | null; lot: string | null; artefacts: { uri: string; hash: string }[];
+}
 
 export interface Annotation { ids: string[]; relation: string; path: string; line: number; text?: string; symbol?: string }
 

@@ -51,16 +51,11 @@ export class Store {
 
   /** The lines whose `up` names an id, by that id. */
   children() {
-    return this.#once("children", async () => {
-      /** @type {Map<string, Line[]>} */
-      const children = new Map();
-      for (const line of await this.part("index")) {
-        for (const parent of new Set(line.up)) {
-          if (!children.get(parent)?.push(line)) children.set(parent, [line]);
-        }
-      }
-      return children;
-    });
+    return this.#once("children", async () => groupBy(await this.part("index"), (line) => new Set(line.up)));
+  }
+
+  gapsByEntity() {
+    return this.#once("gaps by entity", async () => groupBy(await this.part("gaps"), (gap) => [gap.entity]));
   }
 
   /**
@@ -107,3 +102,17 @@ export class Store {
 
 /** @param {Case} testCase */
 export const caseKey = ({ target, path }) => `${target}#${path}`;
+
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => Iterable<string>} keysOf an item is in the group of each of its keys
+ */
+export function groupBy(items, keysOf) {
+  /** @type {Map<string, Item[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    for (const key of keysOf(item)) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -9,11 +9,11 @@ export { paged, table } from "./table.js";
 
 /** Worst first. A status that is not listed is never shown as good. */
 const TONES = [
-  { tone: "bad", glyph: "✕", of: ["invalid", "quarantined", "failed", "fail", "failing", "error", "tainted", "out of limits"] },
-  { tone: "warn", glyph: "!", of: ["incomplete", "missing", "moved", "open", "gap", "uncovered", "warning", "suspect", "drifted"] },
-  { tone: "warn", glyph: "◐", of: ["under-verified", "partial", "stale", "skipped", "waived", "not verified"] },
+  { tone: "bad", glyph: "✕", of: ["invalid", "quarantined", "failed", "fail", "failing", "error", "tainted", "out of limit", "unresolved"] },
+  { tone: "warn", glyph: "!", of: ["incomplete", "missing", "moved", "open", "gap", "uncovered", "warning", "suspect", "drifted", "undeveloped"] },
+  { tone: "warn", glyph: "◐", of: ["under-verified", "partial", "stale", "skipped", "waived", "covered", "planned", "accounted"] },
   { tone: "none", glyph: "○", of: [] },
-  { tone: "good", glyph: "✓", of: ["verified", "validated", "mitigated", "passed", "pass", "passing", "supported", "within limits"] },
+  { tone: "good", glyph: "✓", of: ["verified", "validated", "mitigated", "passed", "pass", "passing", "supported", "within limit"] },
 ];
 const RANKS = new Map(TONES.flatMap(({ of }, rank) => of.map((status) => [status, rank])));
 
@@ -140,7 +140,7 @@ export const section = (title, ...content) => h("section", null, h("h2", null, t
 
 /**
  * Names and values. Those without a value are left out.
- * @param {[string, Child][]} pairs
+ * @param {[Child, Child][]} pairs
  */
 export function facts(pairs) {
   const filled = pairs.filter(([, value]) => isPresent(value) && value !== "" && !(Array.isArray(value) && !value.length));
@@ -173,3 +173,22 @@ export function bar(shares) {
  */
 export const progress = (done, all) =>
   h("span", { class: "progress" }, bar([["passed", done], ["", all - done]]), `${number(done)} of ${number(all)}`);
+
+/**
+ * A link to an item that has no page of its own.
+ * @param {string} address
+ * @param {string} name
+ */
+export const permalink = (address, name) =>
+  h("a", { class: "permalink", href: address, title: "Link to this item", "aria-label": `Link to ${name}` }, "#");
+
+/**
+ * @param {Child} value
+ * @param {Child} label
+ * @param {string} [address]
+ */
+export const tile = (value, label, address) =>
+  h(address ? "a" : "div", { class: "tile card", href: address }, h("strong", null, value), h("span", null, label));
+
+/** @param {Child[]} items */
+export const list = (items) => h("ul", { class: "plain" }, items.map((item) => h("li", null, item)));

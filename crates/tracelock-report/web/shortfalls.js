@@ -1,0 +1,85 @@
+import { h } from "./dom.js";
+import { filtered } from "./filters.js";
+import { caseLink, chips, entityLinks, href, pageHead, permalink, section, sourceLink, table } from "./widgets.js";
+import { sentence } from "./words.js";
+
+/** @import { Finding, Shortfall } from "./parts.js" */
+/** @import { Context } from "./types.js" */
+
+/** @param {Context} context */
+export async function gateView(context) {
+  const { shortfalls, deferred, out_of_scope, warnings } = await context.store.part("shortfalls");
+  const lines = await context.store.lines();
+  return [
+    pageHead("Gate", "All that fails the gate, what it leaves out, and what it warns of."),
+    filtered(context, shortfalls, {
+      label: "Search the shortfalls",
+      text: (it) => [it.entities.join(" "), it.case, it.cause, it.place],
+      facets: [
+        { name: "kind", label: "Kind", of: (it) => it.kind, word: sentence },
+        { name: "code", label: "Code", of: (it) => it.code ?? undefined },
+      ],
+      render: (rows) => shortfallTable(context, rows, true),
+    }),
+    deferred.length > 0 &&
+      section("Deferred", table(deferred, [
+        { label: "Entity", class: "key", cell: (it) => entityLinks([it.entity], lines) },
+        { label: "Why", class: "wide", cell: (it) => it.reason },
+      ])),
+    out_of_scope.length > 0 &&
+      section("Out of scope", table(out_of_scope, [
+        { label: "Entity", class: "key", cell: (id) => entityLinks([id], lines) },
+        { label: "Title", class: "wide", cell: (id) => lines.get(id)?.title },
+        { label: "Lifecycle", cell: (id) => lines.get(id)?.lifecycle },
+      ])),
+    warnings.length > 0 && section("Warnings", warningTable(context, warnings)),
+  ];
+}
+
+/**
+ * @param {Context} context
+ * @param {Shortfall[]} rows
+ * @param {boolean} [withKind]
+ */
+export function shortfallTable(context, rows, withKind = false) {
+  /** @param {Shortfall} it */
+  const link = (it) => permalink(href("gate", "", { kind: it.kind, q: it.case ?? (it.entities.join(" ") || it.cause) }), "this shortfall");
+  return table(
+    rows,
+    [
+      withKind && { label: "Kind", cell: (it) => [h("strong", null, sentence(it.kind)), chips([it.code !== it.kind && (it.code ?? false)])] },
+      rows.some((it) => it.entities.length) && { label: "Concerns", class: "key", cell: (it) => entityLinks(it.entities) },
+      {
+        label: "Cause",
+        class: "wide",
+        cell: (it) => [it.cause, " ", link(it), it.case && h("small", null, caseLink(it.case)), it.place && h("small", null, place(context, it.place))],
+      },
+      { label: "Next step", class: "wide next", cell: (it) => it.next_step },
+    ],
+    { name: "shortfalls", empty: "Nothing fails the gate." },
+  );
+}
+
+/**
+ * @param {Context} context
+ * @param {string} text `file:line:column`, as far as known
+ */
+function place(context, text) {
+  const [, path, line] = /^(.*?)(?::(\d+))?(?::\d+)?$/s.exec(text) ?? [];
+  return sourceLink(context, path, Number(line ?? 0));
+}
+
+/**
+ * @param {Context} context
+ * @param {Finding[]} warnings
+ */
+const warningTable = (context, warnings) =>
+  table(
+    warnings,
+    [
+      { label: "Code", class: "tight", cell: (it) => h("code", null, it.code) },
+      { label: "Finding", class: "wide", cell: (it) => [it.message, h("small", null, sourceLink(context, it.file, it.line))] },
+      { label: "Fix", class: "wide next", cell: (it) => it.fix },
+    ],
+    { name: "warnings" },
+  );
