@@ -11,7 +11,7 @@ use tracelock_report::graph::Graph;
 
 use crate::editor::Editor;
 use crate::refusal::Refusal;
-use crate::{change, forms, sources};
+use crate::{assistants, change, forms, sources, versions};
 
 pub struct Call {
     pub is_post: bool,
@@ -68,6 +68,8 @@ pub fn answer(editor: &Editor, call: &Call) -> Answer {
         (false, endpoint) if let Some(name) = endpoint.strip_prefix("parts/") => {
             snapshot.page().part(name).ok_or_else(|| Refusal::not_found(format!("there is no part {name}")))
         }
+        (_, endpoint) if versions::ENDPOINTS.contains(&endpoint) => versions::answer(editor, call),
+        (_, endpoint) if endpoint.starts_with("assistants") => assistants::answer(editor, call),
         (_, endpoint) => Err(Refusal::not_found(format!("there is no such endpoint as {endpoint}"))),
     }
 }
@@ -80,7 +82,7 @@ fn state(editor: &Editor) -> Answer {
         "problem": state.problem(),
         "lock": state.snapshot.loaded().lock_file.as_ref().map(|lock| &lock.shown),
         "worksheets": Vec::from_iter(state.listing.worksheets().map(as_argument)),
-        "git": false,
-        "assistants": false,
+        "git": editor.repository.is_some(),
+        "assistants": editor.options.provider.is_some(),
     }))
 }

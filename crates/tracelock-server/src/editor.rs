@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::watch;
+use tracelock_history::Repository;
 use tracelock_project::watch::Listing;
 use tracelock_project::{Error, Need, Project, edit};
 use tracelock_report::terminal;
@@ -35,6 +36,7 @@ impl State {
 
 pub struct Editor {
     pub options: Options,
+    pub repository: Option<Repository>,
     pub states: watch::Sender<Arc<State>>,
     /// Held while the state is being replaced.
     turn: Mutex<()>,
@@ -53,14 +55,16 @@ fn read(options: &Options) -> Result<Snapshot, Error> {
 }
 
 impl Editor {
-    pub fn open(options: Options) -> Result<Self, Error> {
+    pub fn open(mut options: Options) -> Result<Self, Error> {
         let recovery = edit::recover(&options.workspace)?;
         let snapshot = Arc::new(read(&options)?);
         let listing = snapshot.project.listing(&options.request, Some(snapshot.loaded()));
+        let repository = Repository::open(&snapshot.project);
+        options.author = options.author.or_else(tracelock_history::default_author);
         // A page that was open before a restart must not take its revision for the present one.
         let revision = std::time::UNIX_EPOCH.elapsed().map_or(1, |time| time.as_millis() as u64);
         let states = watch::Sender::new(Arc::new(State { revision, snapshot, unreadable: None, listing }));
-        Ok(Self { options, states, turn: Mutex::new(()), recovery })
+        Ok(Self { options, repository, states, turn: Mutex::new(()), recovery })
     }
 
     pub fn remarks(&self) -> Vec<String> {

@@ -5,6 +5,7 @@
 mod access;
 mod api;
 mod assets;
+mod assistants;
 mod change;
 mod editor;
 mod forms;
@@ -12,6 +13,7 @@ mod http;
 mod refusal;
 mod snapshot;
 mod sources;
+mod versions;
 
 use std::io;
 use std::net::TcpListener;
@@ -20,6 +22,7 @@ use std::sync::Arc;
 
 use access::Access;
 use editor::Editor;
+pub use tracelock_assist::Provider;
 use tracelock_project::{Error, Request};
 
 pub struct Options {
@@ -33,6 +36,9 @@ pub struct Options {
     pub token: Option<String>,
     pub allowed_hosts: Vec<String>,
     pub author: Option<String>,
+    /// The language model of the assistants, if one is configured.
+    pub provider: Option<Provider>,
+    pub allows_llm: bool,
 }
 
 pub struct Server {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use tracelock_project::{Request, ScanChoice};
 use tracelock_report::terminal::safe;
-use tracelock_server::{Options, Server};
+use tracelock_server::{Options, Provider, Server};
 
 use super::Context;
 use crate::args::{AssessArgs, Flags, WithDocuments};
@@ -42,6 +42,18 @@ pub struct Serve {
     #[arg(long)]
     no_scan: bool,
 
+    /// Leave out the assistants that use a language model
+    #[arg(long)]
+    no_llm: bool,
+
+    /// The language model of the assistants; without one they are off [default: $RR_AGENT_MODEL]
+    #[arg(long, value_name = "NAME")]
+    agent_model: Option<String>,
+
+    /// How hard that model is to think [default: $RR_AGENT_EFFORT]
+    #[arg(long, value_name = "LEVEL")]
+    agent_effort: Option<String>,
+
     #[command(flatten)]
     inputs: AssessArgs,
 }
@@ -51,6 +63,8 @@ impl Serve {
         let scan = (!self.no_scan).then(|| ScanChoice { root: self.root.clone(), ..ScanChoice::default() });
         let mut request = Request { model: context.model.clone(), scan, ..Request::default() };
         [&self.inputs as &dyn Flags, &WithDocuments].iter().try_for_each(|flags| flags.add_to(&mut request))?;
+        let provider = || Provider::from_environment(self.agent_model.as_deref(), self.agent_effort.as_deref());
+        let provider = if self.no_llm { None } else { provider().map_err(Failure::Usage)? };
         let server = Server::bind(Options {
             root: self.root.unwrap_or_else(|| context.root.clone()),
             workspace: context.root.clone(),
@@ -60,6 +74,8 @@ impl Serve {
             token: self.token,
             allowed_hosts: self.allow_host,
             author: self.author,
+            provider,
+            allows_llm: !self.no_llm,
         })?;
         console::notes(|out| server.remarks().iter().try_for_each(|remark| writeln!(out, "{}", safe(remark))))?;
         console::data(|out| writeln!(out, "{}", server.url()))?;
