@@ -9,8 +9,37 @@ use super::literal::{self, Literal};
 use super::{Axis, Meaning, Outline};
 use crate::rewrite::code::{Arguments, bare, is_sequence, items};
 
+/// Stands in an id for a value that is no literal, which pytest may print as anything.
+const GAP: char = '\u{fdd0}';
+
 /// The elements that each id may stand for.
-type Ids = HashMap<String, Vec<usize>>;
+enum Ids {
+    Whole(HashMap<String, Vec<usize>>),
+    /// For a list in which some id has a gap. Repeats cannot be told there, so they are not numbered.
+    WithGaps(Vec<(String, usize)>),
+}
+
+impl Ids {
+    fn elements(&self, id: &str) -> Vec<usize> {
+        match self {
+            Self::Whole(ids) => ids.get(id).cloned().unwrap_or_default(),
+            Self::WithGaps(ids) => {
+                let digits = id.trim_end_matches(|last: char| last.is_ascii_digit()).len();
+                let separator = (digits < id.len() && id[..digits].ends_with('_')).then(|| digits - 1);
+                let unnumbered = || (digits..=id.len()).chain(separator).map(|end| &id[..end]);
+                ids.iter().filter(|(known, _)| unnumbered().any(|id| fills(known, id))).map(|it| it.1).collect()
+            }
+        }
+    }
+}
+
+/// Whether `id` is `known` with some text in each gap.
+fn fills(known: &str, id: &str) -> bool {
+    let Some((start, rest)) = known.split_once(GAP) else { return known == id };
+    let (middle, end) = rest.rsplit_once(GAP).unwrap_or(("", rest));
+    let inner = id.strip_prefix(start).and_then(|id| id.strip_suffix(end));
+    inner.and_then(|inner| middle.split(GAP).try_fold(inner, |left, part| Some(left.split_once(part)?.1))).is_some()
+}
 
 /// What differs between pytest's versions and settings. An id is accepted in any of its forms.
 #[derive(Clone, Copy)]
@@ -27,8 +56,13 @@ struct Dialect {
 pub fn assign(outline: &Outline, axes: &[Option<Axis>], cases: &[&str]) -> Vec<Option<Vec<usize>>> {
     let ids: Vec<_> = axes.iter().map(|axis| all_ids(outline, axis.as_ref()?)).collect();
     let attempt = |is_open| cases.iter().map(|case| elements(&ids, case, is_open)).collect::<Option<Vec<_>>>();
-    // Fixtures, classes and hooks may add parts of their own to a name.
-    let found = ids.iter().all(Option::is_some).then(|| attempt(false)).flatten().or_else(|| attempt(true));
+    // Fixtures, classes and hooks may add parts of their own to a name, and a gap could swallow those.
+    let found = ids
+        .iter()
+        .all(|ids| matches!(ids, Some(Ids::Whole(_))))
+        .then(|| attempt(false))
+        .flatten()
+        .or_else(|| attempt(true));
     (0..axes.len()).map(|axis| found.as_ref()?.iter().map(|of_case| of_case[axis]).collect()).collect()
 }
 
@@ -39,7 +73,8 @@ fn elements(axes: &[Option<Ids>], name: &str, is_open: bool) -> Option<Vec<Optio
     let last = cuts.len() - 1;
     let part = |from: usize, to: usize| &name[cuts[from]..cuts[to] - 1];
     let spans = || (0..last).flat_map(|from| (from + 1..=last).map(move |to| (from, to)));
-    let fits = |axis: &Option<Ids>, (from, to)| axis.as_ref().is_none_or(|ids| ids.contains_key(part(from, to)));
+    let fits =
+        |axis: &Option<Ids>, (from, to)| axis.as_ref().is_none_or(|ids| !ids.elements(part(from, to)).is_empty());
 
     let mut starts = vec![(0..=last).map(|cut| is_open || cut == 0).collect::<Vec<_>>()];
     for axis in axes {
@@ -52,7 +87,7 @@ fn elements(axes: &[Option<Ids>], name: &str, is_open: bool) -> Option<Vec<Optio
     for (index, axis) in axes.iter().enumerate().rev() {
         let taken: Vec<_> = spans().filter(|it| starts[index][it.0] && ends[it.1] && fits(axis, *it)).collect();
         taken.first()?;
-        let mut readings = axis.iter().flat_map(|ids| taken.iter().flat_map(|it| &ids[part(it.0, it.1)])).copied();
+        let mut readings = axis.iter().flat_map(|ids| taken.iter().flat_map(|it| ids.elements(part(it.0, it.1))));
         found[index] = readings.next().filter(|first| readings.all(|other| other == *first));
         ends.fill(false);
         taken.iter().for_each(|span| ends[span.0] = true);
@@ -61,10 +96,14 @@ fn elements(axes: &[Option<Ids>], name: &str, is_open: bool) -> Option<Vec<Optio
 }
 
 fn all_ids(outline: &Outline, axis: &Axis) -> Option<Ids> {
-    let mut all = Ids::default();
+    let (mut all, mut with_gaps) = (HashMap::<_, Vec<_>>::default(), Vec::new());
     for bits in 0..8 {
         let dialect = Dialect { escapes: bits & 1 == 0, shortens: bits & 2 != 0, separates: bits & 4 == 0 };
         let mut ids = plain_ids(outline, axis, dialect)?;
+        if ids.iter().any(|id| id.contains(GAP)) {
+            with_gaps.extend(ids.into_iter().zip(0..));
+            continue;
+        }
         let is_simple =
             !number_repeats(&mut ids, dialect) && ids.iter().all(|id| id.len() <= 100 && !id.contains('\\'));
         ids.into_iter().enumerate().for_each(|(element, id)| all.entry(id).or_default().push(element));
@@ -72,7 +111,9 @@ fn all_ids(outline: &Outline, axis: &Axis) -> Option<Ids> {
             break;
         }
     }
-    Some(all)
+    with_gaps.sort_unstable();
+    with_gaps.dedup();
+    Some(if with_gaps.is_empty() { Ids::Whole(all) } else { Ids::WithGaps(with_gaps) })
 }
 
 fn plain_ids(outline: &Outline, axis: &Axis, dialect: Dialect) -> Option<Vec<String>> {
@@ -99,12 +140,13 @@ fn plain_ids(outline: &Outline, axis: &Axis, dialect: Dialect) -> Option<Vec<Str
         }
         let part = |(value, name): (&Node, &String)| match literal::read(code, *value) {
             Some(Literal::Text(text) | Literal::Bytes(text)) if dialect.shortens && text.chars().count() > 100 => {
-                Some(format!("{name}{index}"))
+                format!("{name}{index}")
             }
-            Some(literal) => Some(printed(literal, dialect)),
-            None => literal::is_collection(bare(*value)).then(|| format!("{name}{index}")),
+            Some(literal) => printed(literal, dialect),
+            None if literal::is_collection(bare(*value)) => format!("{name}{index}"),
+            None => GAP.into(),
         };
-        Some(values.iter().zip(&axis.names).map(part).collect::<Option<Vec<_>>>()?.join("-"))
+        Some(values.iter().zip(&axis.names).map(part).collect::<Vec<_>>().join("-"))
     };
     axis.elements.iter().enumerate().map(id).collect()
 }
@@ -113,7 +155,7 @@ fn printed(literal: Literal, dialect: Dialect) -> String {
     let (text, is_bytes) = match literal {
         Literal::None => return "None".into(),
         Literal::Printed(text) => return text,
-        Literal::Text(text) if !dialect.escapes => return text,
+        Literal::Text(text) if !dialect.escapes && !text.contains(GAP) => return text,
         Literal::Text(text) => (text, false),
         Literal::Bytes(text) => (text, true),
     };
