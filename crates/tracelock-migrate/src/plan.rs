@@ -1,10 +1,12 @@
 //! Finds the cases that count for several entities under the union rule: every tag and every claim counts.
 
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 use tracelock_core::attribute::Attribution;
-use tracelock_core::evidence::{self, CaseId};
+use tracelock_core::evidence::{self, CaseId, Evidence};
 use tracelock_core::model::{EntityId, Model, Relation};
 use tracelock_core::order::natural;
 use tracelock_core::selector::Matcher;
@@ -19,13 +21,16 @@ pub struct Plan {
     pub worksheet: Worksheet,
     /// The claimed targets that have no result, each with its claimants.
     pub without_evidence: Vec<(String, Vec<String>)>,
-    /// Earlier decisions for an owner that the case no longer counts toward.
-    pub reopened: Vec<String>,
+    /// Of paths without results, and of earlier decisions that are not kept although their case is not settled.
+    pub warnings: Vec<String>,
+    /// The targets whose results are absent or broken, and whose earlier decisions only the earlier worksheet has.
+    pub unseen_targets: Vec<String>,
 }
 
 /// `earlier` holds the decisions to keep.
 pub fn plan(project: &Project, request: &Request, earlier: Option<&Worksheet>) -> Result<Plan, Error> {
-    let loaded = crate::load_despite_sharing(project, request, Need::Evidence)?;
+    let load = |request: &Request| crate::load_despite_sharing(project, request, Need::Evidence);
+    let (loaded, mut warnings) = crate::despite_empty_paths(request, load)?;
     let (model, evidence) = (&loaded.model, &loaded.evidence);
     let attribution = Attribution::new(model, evidence, None, &loaded.options);
     let units: Vec<_> = evidence.par_cases().map(|(id, _)| Unit::of(&attribution, id)).collect();
@@ -78,10 +83,17 @@ pub fn plan(project: &Project, request: &Request, earlier: Option<&Worksheet>) -
         groups: groups.collect(),
         target_scope: of_runs.filter(|result| result.counts_toward.len() > 1).collect(),
     };
-    let reopened = earlier.map(|earlier| keep_decisions(&mut worksheet, earlier)).unwrap_or_default();
+    warnings.extend(earlier.into_iter().flat_map(|earlier| keep_decisions(&mut worksheet, earlier)));
+    let mut unseen_targets = Vec::new();
+    for (label, count) in earlier.map(|earlier| decided_without_result(earlier, evidence)).unwrap_or_default() {
+        warnings
+            .push(format!("{label} has no result for {}, which this plan leaves out", counted(count, "decided case")));
+        let has_run = |it: &evidence::Target| it.case_ids().len() > 0 && it.lacks.is_none() && !evidence.broke_down(it);
+        unseen_targets.extend((!evidence.target(label).is_some_and(has_run)).then(|| label.to_string()));
+    }
     worksheet.count_decisions();
     drop(units);
-    Ok(Plan { loaded, worksheet, without_evidence, reopened })
+    Ok(Plan { loaded, worksheet, without_evidence, warnings, unseen_targets })
 }
 
 impl Plan {
@@ -203,6 +215,17 @@ fn group(model: &Model, target: &str, units: &[&Unit]) -> Group {
         reason,
         owner: OPEN.into(),
     }
+}
+
+/// How many there are in each target.
+fn decided_without_result<'w>(earlier: &'w Worksheet, evidence: &Evidence) -> BTreeMap<&'w str, usize> {
+    let mut counts = BTreeMap::new();
+    for Entry { group, case } in earlier.entries().filter(|entry| entry.owner() != OPEN) {
+        if evidence.find(&group.target, &case.path).is_none() {
+            *counts.entry(group.target.as_str()).or_default() += 1;
+        }
+    }
+    counts
 }
 
 /// A case that is new in a decided group stays open, since nobody has looked at it.

@@ -42,23 +42,21 @@ pub struct Options<'a> {
     pub allow_missing: bool,
 }
 
+/// Also returns the evidence, and a warning for each path that holds none.
 pub fn verify(
     project: &Project,
     request: &Request,
     opened: &Opened,
     options: &Options,
-) -> Result<(Verification, Evidence), Error> {
+) -> Result<(Verification, Evidence, Vec<String>), Error> {
     let loaded = opened.model(project, request)?;
     let model = loaded.as_ref().map(|loaded| &loaded.model);
-    let read_baseline = || {
-        project.evidence(
-            &Request { evidence: options.baseline.to_vec(), build_events: Vec::new(), ..request.clone() },
-            model,
-        )
-    };
-    let (evidence, baseline) =
-        rayon::join(|| project.evidence(request, model), || (!options.baseline.is_empty()).then(read_baseline));
-    let (evidence, baseline) = (evidence?, baseline.transpose()?);
+    let read = |request: &Request| crate::despite_empty_paths(request, |it| project.evidence(it, model));
+    let read_baseline =
+        || read(&Request { evidence: options.baseline.to_vec(), build_events: Vec::new(), ..request.clone() });
+    let (evidence, baseline) = rayon::join(|| read(request), || (!options.baseline.is_empty()).then(read_baseline));
+    let ((evidence, mut warnings), (baseline, of_baseline)) = (evidence?, baseline.transpose()?.unzip());
+    warnings.extend(of_baseline.into_iter().flatten());
     for (flag, read) in [("--evidence", &evidence)].into_iter().chain(baseline.iter().map(|it| ("--baseline", it))) {
         let wants_labels = opened.worksheet.groups.iter().any(|group| !label::is_pseudo(&group.target));
         if wants_labels && read.targets().iter().all(|target| label::is_pseudo(&target.label)) {
@@ -78,7 +76,7 @@ pub fn verify(
     let mut outcome = check.outcome;
     outcome.remarks.sort_by_key(|remark| remark.severity);
     outcome.passed = outcome.remarks.iter().all(|remark| remark.severity != Severity::Error);
-    Ok((outcome, evidence))
+    Ok((outcome, evidence, warnings))
 }
 
 struct Check<'a> {

@@ -46,10 +46,21 @@ impl Plan {
         let out = self.out.clone().or_else(|| (self.json.is_none() && self.md.is_none()).then(|| "-".into()));
         console::distinct_outputs([&out, &self.json, &self.md].into_iter().flatten())?;
         [&out, &self.json].into_iter().flatten().try_for_each(|path| self.spare_decisions(path))?;
+        if let Some(path) = self.md.as_ref().filter(|path| path.is_file() && Opened::read(path).is_ok()) {
+            return Err(Failure::Usage(format!("{} is a worksheet; give --md a file of its own", path.display())));
+        }
         let earlier = self.merge.as_deref().map(Opened::read).transpose()?;
         let planned = context.with_project(&[&self.model, &self.evidence, &self.format], |project, request| {
             plan(project, request, earlier.as_ref().map(|it| &it.worksheet))
         })?;
+        let merged = [&out, &self.json].into_iter().flatten().find(|path| self.is_merged(path));
+        if let Some(path) = merged.filter(|_| !planned.unseen_targets.is_empty()) {
+            return Err(Failure::Usage(format!(
+                "{} would lose its decisions for {}, whose results are missing or broken; pass those results too, or write to another file",
+                path.display(),
+                listed(&planned.unseen_targets)
+            )));
+        }
         if let Some(path) = &out {
             let text =
                 earlier.as_ref().map(|it| it.source.text.as_str()).filter(|text| !text.trim_start().starts_with('{'));
@@ -62,15 +73,17 @@ impl Plan {
         let unseen = listed(planned.without_evidence.iter().map(|(target, _)| target));
         let unseen =
             (!unseen.is_empty()).then(|| format!("targets without evidence, about which nothing is decided: {unseen}"));
-        console::warnings(planned.reopened.iter().chain(&unseen))?;
+        console::warnings(planned.warnings.iter().chain(&unseen))?;
         console::notes(|out| writeln!(out, "{}", planned.summary_line()))?;
         Ok(Exit::Done)
     }
 
+    fn is_merged(&self, path: &Path) -> bool {
+        self.merge.as_ref().is_some_and(|merged| merged.canonicalize().ok() == path.canonicalize().ok())
+    }
+
     /// Decisions are people's work, and no plan may write over them unasked.
     fn spare_decisions(&self, path: &Path) -> Result<(), Failure> {
-        let is_merged =
-            self.merge.as_ref().is_some_and(|merged| merged.canonicalize().ok() == path.canonicalize().ok());
         let why = match path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0).then(|| Opened::read(path)) {
             Some(Ok(it)) if it.worksheet.summary.decided > 0 => {
                 format!("holds {}", counted(it.worksheet.summary.decided, "decision"))
@@ -79,6 +92,6 @@ impl Plan {
             _ => return Ok(()),
         };
         let refusal = format!("{} {why}; pass it to --merge, or remove it", path.display());
-        if is_merged { Ok(()) } else { Err(Failure::Usage(refusal)) }
+        if self.is_merged(path) { Ok(()) } else { Err(Failure::Usage(refusal)) }
     }
 }

@@ -44,7 +44,7 @@ impl Verify {
     pub fn run(self, context: &Context) -> Result<Exit, Failure> {
         let opened = Opened::read(&self.worksheet)?;
         let options = Options { baseline: &self.baseline, allow_missing: self.allow_missing };
-        let (outcome, evidence) = context
+        let (outcome, evidence, warnings) = context
             .with_project(&[&self.model, &self.evidence, &self.format], |project, request| {
                 verify(project, request, &opened, &options)
             })?;
@@ -57,7 +57,7 @@ impl Verify {
             true => console::data(|out| json::write(out, outcome))?,
             false => console::text(|out| of(Severity::Error).try_for_each(|line| writeln!(out, "{line}")))?,
         }
-        console::warnings(of(Severity::Warning))?;
+        console::warnings(warnings.iter().cloned().chain(of(Severity::Warning)))?;
         console::notes(|out| {
             of(Severity::Info).try_for_each(|line| writeln!(out, "note: {line}"))?;
             terminal::write_evidence_problems(out, evidence, true)?;
