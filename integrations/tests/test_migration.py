@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 import yaml
 from conftest import REPOSITORY
 
@@ -107,3 +108,34 @@ def test_from_shared_tags_to_a_locked_gate(tracelock, tmp_path):
     tests.write_text(tests.read_text().replace("test_stays_closed", "stays_closed"))
     run_tests("results")
     assert "missing-case" in run("gate", status=1)
+
+
+WORKSHEET = """\
+schema: rules_requirements/attribution-worksheet/v1
+groups:
+- {target: "suite:pytest", group: test_vent, counts_toward: [REQ-1, REQ-2], owner: REQ-1, cases: [{path: "test_vent::test_opens"}]}
+"""
+SHARED = 'import pytest\n\n\n@pytest.mark.rr("REQ-1", "REQ-2")\ndef test_opens():\n    pass\n'
+MARKS_ALL = 'def pytest_collection_modifyitems(items):\n    for item in items:\n        item.add_marker(__import__("pytest").mark.rr("REQ-2"))\n'
+
+
+@pytest.mark.parametrize(
+    ("fault", "flags", "said"),
+    [
+        ("conftest", [], "[collection-check]"),
+        ("conftest", ["--dry-run"], "held back"),
+        ("import", [], "no_such_module"),
+        ("link", ["--no-collect-check"], "link"),
+    ],
+)
+def test_a_refusal_leaves_the_tests_as_they_are(tracelock, tmp_path, fault, flags, said):
+    (tmp_path / "owners.rrplan").write_text(WORKSHEET)
+    tests = tmp_path / "test_vent.py"
+    if fault == "link":
+        tests.symlink_to("vent.txt")
+    tests.write_text(SHARED)
+    (tmp_path / "conftest.py").write_text({"conftest": MARKS_ALL, "import": "import no_such_module\n"}.get(fault, ""))
+    command = [tracelock, "migrate", "apply", "owners.rrplan", "--stage", "tags", "--python", sys.executable, *flags]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (done.returncode, tests.read_text()) == (1, SHARED)
+    assert said in done.stdout + done.stderr

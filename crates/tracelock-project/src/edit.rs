@@ -77,7 +77,12 @@ pub fn commit(directory: &Path, drafts: &[Draft]) -> Result<(), Error> {
 
 /// Clears up after a change that was killed, and says what that took.
 pub fn recover(directory: &Path) -> Result<Option<String>, Error> {
-    Ok(transaction::recover(&absolute(directory))?)
+    let directory = absolute(directory);
+    if !directory.is_dir() {
+        return Err(Error::Usage(format!("{} is no directory", directory.display())));
+    }
+    let above = || directory.ancestors().skip(1).find_map(|root| transaction::recover(root).ok().flatten());
+    Ok(transaction::recover(&directory)?.or_else(above))
 }
 
 /// Links are not resolved, since nothing may be written through one.

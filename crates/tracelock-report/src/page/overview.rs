@@ -10,7 +10,7 @@ use crate::findings::{self, FindingRow};
 use crate::gate::{Deferral, ShortfallRow, shortfall_row};
 use crate::json::wire::{self, Str, objects};
 use crate::json::{self, strs};
-use crate::terminal;
+use crate::{descriptions, terminal};
 
 /// Of each kind, on the first view.
 const SHORTFALLS_SHOWN: usize = 5;
@@ -32,6 +32,8 @@ objects! {
         lane?: Option<Str<'a>>,
         /// `--no-lock`: a deleted test or a rewording would go unnoticed.
         unlocked?: bool,
+        /// The sets lock and the coverage locks.
+        locks: Vec<Str<'a>>,
         obstacles: Vec<Obstacle<'a>>,
         warnings: usize,
         summary: wire::Summary,
@@ -111,6 +113,15 @@ impl<'a> Page<'a> {
             scope: terminal::scope_line(model).map(Into::into),
             lane: lane.is_set().then(|| lane.name.as_deref().unwrap_or("unnamed").into()),
             unlocked: !gate.demands_lock,
+            locks: strs(
+                assessment
+                    .attribution
+                    .lock
+                    .iter()
+                    .map(|it| &it.source)
+                    .chain(assessment.attribution.options.components.iter().map(|it| &it.source))
+                    .map(|it| &*it.path),
+            ),
             obstacles: obstacles.collect(),
             warnings: gate.warnings(self.of_model).count(),
             summary: json::summary(assessment, self.gaps.len()),
@@ -122,6 +133,13 @@ impl<'a> Page<'a> {
                 ("risks", model.of_kind(Kind::Risk).next().is_some()),
                 ("safety", model.goals_in_view().next().is_some()),
                 ("sources", !assessment.attribution.options.tracing.scopes.is_empty()),
+                (
+                    "unit-tests",
+                    !assessment.attribution.coverage.is_empty()
+                        || evidence
+                            .cases()
+                            .any(|(_, case)| case.stated().is_some() || descriptions::of(case)[0].is_some()),
+                ),
                 ("coverage", !assessment.attribution.coverage.is_empty()),
                 ("annotations", assessment.attribution.options.annotated.is_some()),
             ]

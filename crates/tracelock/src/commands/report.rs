@@ -90,6 +90,10 @@ pub struct Outputs {
     #[arg(long, value_name = "URL", value_parser = source_url)]
     source_url: Option<String>,
 
+    /// The view that the HTML report opens on, if not the overview
+    #[arg(long, value_name = "VIEW", value_parser = ["unit-tests", "coverage"])]
+    open_on: Option<String>,
+
     /// Write the report that the extension calls for: .html, .json, .md or .lobster; may be repeated
     ///
     /// X.lobster gets the requirements, and X.tests.lobster the tests.
@@ -190,7 +194,11 @@ impl Planned<'_> {
                 Rendering::Html => {
                     let (source_url, hidden_paths) = (self.outputs.source_url.clone(), loaded.machine_paths.clone());
                     let settings = page::Settings { title: title.clone(), source_url, hidden_paths };
-                    page::html::write(out, &Page::new(gate(), &loaded.findings, gaps, &settings), "")
+                    page::html::write(
+                        out,
+                        &Page::new(gate(), &loaded.findings, gaps, &settings),
+                        self.outputs.open_on.as_deref().unwrap_or_default(),
+                    )
                 }
                 Rendering::Json => json::write_report(out, assessment, gaps, &title),
                 Rendering::Markdown => markdown::write(out, assessment, gaps, &title),
