@@ -108,10 +108,14 @@ fn fields(entity: &Entity) -> BTreeMap<String, Value> {
         let partial = if quote.is_partial { ", in part" } else { "" };
         add("quotes", format!("\"{}\" ({}{source}{partial})", words(&quote.text), quote.selector.value), true);
     }
-    for (name, value) in entity.custom.iter().filter(|(_, value)| !value.is_null()) {
+    let custom = entity.custom.iter().map(|(name, value)| (format!("custom.{name}"), value));
+    // These keys of a definition file's item have no field in the model.
+    let written = entity.origin.as_ref().and_then(|origin| origin.written.as_ref());
+    let unmodelled = ["origin", "design", "metadata"].map(|key| Some((key.to_owned(), written?.get(key)?)));
+    for (name, value) in custom.chain(unmodelled.into_iter().flatten()).filter(|(_, value)| !value.is_null()) {
         // As in a fingerprint, the order of a list of the project's own may mean something.
         let value = as_text(value);
-        add(&format!("custom.{name}"), value.as_str().map_or_else(|| value.to_string(), String::from), false);
+        add(&name, value.as_str().map_or_else(|| value.to_string(), String::from), false);
     }
     fields
 }
@@ -128,7 +132,7 @@ fn claims(entity: &Entity) -> impl Iterator<Item = String> {
 }
 
 fn note(note: &Note) -> String {
-    format!("{}{}: {}", note.kind, if note.open { "" } else { " (closed)" }, note.text)
+    format!("{}{}: {}", note.kind, if note.open { "" } else { " (resolved)" }, note.text)
 }
 
 fn after(lead: &str, text: Option<&str>) -> String {
