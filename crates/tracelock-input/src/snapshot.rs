@@ -39,7 +39,7 @@ impl Workspace {
         match &self.snapshot {
             Some(snapshot) => snapshot.metadata(path).ok_or(io::ErrorKind::NotFound.into()),
             None => {
-                path.metadata().map(|it| Metadata { is_dir: it.is_dir(), file_size: it.is_file().then(|| it.len()) })
+                path.metadata().map(|it| Metadata { is_dir: it.is_dir(), file_size: it.is_file().then_some(it.len()) })
             }
         }
     }
