@@ -1,5 +1,7 @@
 //! Puts the project into words for a model, within bounds, and apart from the instructions.
 
+use std::collections::HashSet;
+
 use tracelock_core::annotation::Relation;
 use tracelock_core::members::Member;
 use tracelock_core::model::{EntityId, Field, Model};
@@ -50,7 +52,7 @@ impl<'a> Prompt<'a> {
     /// Each entity in full, once.
     pub fn entities(&mut self, heading: &str, ids: impl IntoIterator<Item = EntityId>) {
         let context = self.context;
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let ids: Vec<_> = ids.into_iter().filter(|&id| seen.insert(id)).collect();
         self.section(heading, ids.into_iter().map(|id| describe(context, id)));
     }
@@ -62,11 +64,12 @@ impl<'a> Prompt<'a> {
         self.section(heading, ids.into_iter().map(|id| headline(context, id)));
     }
 
-    pub fn cases(&mut self, heading: &str, members: &[Member]) {
+    pub fn cases(&mut self, heading: &str, members: &[(EntityId, Member)]) {
         let model = self.model;
-        let line = |member: &Member| {
+        let line = |(id, member): &(EntityId, Member)| {
             let message = first_line(member.result.map_or("", |result| result.message()), 200);
-            format!("{}: {}, at level {}. {message}", member.describe(model), member.state, member.level.name)
+            let (case, level) = (member.describe(model), member.level.name);
+            format!("{case}: {}, for {}, at level {level}. {message}", member.state, model[*id].id)
         };
         self.section(heading, members.iter().map(line));
     }
@@ -82,6 +85,16 @@ impl<'a> Prompt<'a> {
         places
             .map(|place| Spot { file: place.file.to_string(), line: place.line as usize, name: String::new() })
             .collect()
+    }
+
+    /// `id`, then all that its verdict rests on, nearest first.
+    pub fn with_descendants(&self, id: EntityId) -> Vec<EntityId> {
+        let (mut ids, mut seen, mut next) = (vec![id], HashSet::from([id]), 0);
+        while let Some(&parent) = ids.get(next) {
+            ids.extend(self.model.children(parent).iter().filter(|&&child| seen.insert(child)));
+            next += 1;
+        }
+        ids
     }
 
     /// The entities that `id` is there for.

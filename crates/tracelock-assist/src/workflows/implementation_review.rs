@@ -24,14 +24,14 @@ pub const WORKFLOW: Workflow = Workflow {
 
 fn gather(prompt: &mut Prompt, asked: &Asked) -> Result<(), String> {
     let (id, model) = (WORKFLOW.subject(prompt, asked)?, prompt.model);
-    let with_children = [id].into_iter().chain(model.children(id).to_vec());
-    let spots: Vec<_> = with_children.flat_map(|id| prompt.annotations(id, Relation::Implements)).collect();
+    let family = prompt.with_descendants(id);
+    let spots: Vec<_> = family.iter().flat_map(|&id| prompt.annotations(id, Relation::Implements)).collect();
     if spots.is_empty() {
         return Err(format!("no code is known to implement {0}; annotate it with `@rr({0})`", model[id].id));
     }
     prompt.entities("Under review", [id]);
     prompt.entities("What it is there for", prompt.parents(id));
-    prompt.entities("What it is broken down into", model.children(id).to_vec());
+    prompt.entities("What it is broken down into", family[1..].to_vec());
     prompt.sources("The code that is annotated as implementing these", spots);
     Ok(())
 }

@@ -26,12 +26,15 @@ pub const WORKFLOW: Workflow = Workflow {
 
 fn gather(prompt: &mut Prompt, asked: &Asked) -> Result<(), String> {
     let (id, model) = (WORKFLOW.subject(prompt, asked)?, prompt.model);
-    let members = prompt.context.assessment.members(id);
+    let (family, assessment) = (prompt.with_descendants(id), prompt.context.assessment);
+    let members_of = |&id| assessment.members(id).into_iter().map(move |member| (id, member));
+    let members: Vec<_> = family.iter().flat_map(members_of).collect();
     prompt.entities("Under review", [id]);
-    let related = model.method(&model[id]).into_iter().chain(model.tests_of(id)).chain(model.children(id).to_vec());
+    let related = model.method(&model[id]).into_iter().chain(model.tests_of(id)).chain(family[1..].to_vec());
     prompt.entities("Its test method, its specified tests, and the entities that it is verified through", related);
-    prompt.cases("The test cases that count for it", &members);
-    let spots = members.iter().filter_map(Spot::of_member).chain(prompt.annotations(id, Relation::Verifies));
+    prompt.cases("The test cases that count for these", &members);
+    let mut spots: Vec<_> = members.iter().filter_map(|(_, member)| Spot::of_member(member)).collect();
+    spots.extend(family.iter().flat_map(|&id| prompt.annotations(id, Relation::Verifies)));
     prompt.sources("The tests' source, where it is known", spots);
     Ok(())
 }
