@@ -4,6 +4,7 @@ mod formats;
 mod markdown;
 mod measure;
 mod migrate;
+mod pages;
 mod projects;
 mod scan;
 mod sources;
@@ -49,6 +50,7 @@ enum Part {
     Formats,
     Scan,
     Migrate,
+    Pages,
 }
 
 struct Session {
@@ -81,6 +83,7 @@ impl Bench {
             (Part::Formats, Session::formats),
             (Part::Scan, Session::scan),
             (Part::Migrate, Session::migrate),
+            (Part::Pages, Session::pages),
         ];
         for (_, run) in parts.into_iter().filter(|(part, _)| session.bench.only.is_none_or(|only| only == *part)) {
             run(&session)?;
@@ -111,8 +114,9 @@ fn row(what: &str, ours: Figure, against: &str, theirs: Figure, limit: Option<f6
     let target =
         limit.map(|limit| format!("≤ {limit}{}", if ratio <= limit { "" } else { " **missed**" })).unwrap_or_default();
     let (Figure { seconds, megabytes }, digits) = (ours, if ratio < 0.1 { 4 } else { 2 });
+    let memory = if megabytes > 0. { format!("{megabytes:.0} MB") } else { String::new() };
     println!(
-        "| {what} | {seconds:.3} s | {megabytes:.0} MB | {against} | {:.3} s | {ratio:.digits$} | {target} |",
+        "| {what} | {seconds:.3} s | {memory} | {against} | {:.3} s | {ratio:.digits$} | {target} |",
         theirs.seconds
     );
 }

@@ -14,6 +14,9 @@ impl Session {
         let workload = &self.bench.workload;
         ensure!(workload.is_file(), "{} is not there; name the script with --workload", workload.display());
         let name = format!("{format}-{requirements}-{per_file}");
+        if self.scratch.path().join(&name).exists() {
+            std::fs::remove_dir_all(self.scratch.path().join(&name))?;
+        }
         let args = format!("{format} {requirements} {name} --per-file {per_file} --seed {}", self.bench.seed);
         let script = [workload.canonicalize()?].into_iter();
         Job::new(self.scratch.path(), "python3", script.chain(args.split(' ').map(PathBuf::from))).run()?;

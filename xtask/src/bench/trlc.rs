@@ -1,6 +1,6 @@
 //! A TRLC model with googletest's results, against the LOBSTER pipeline that reads the same files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::measure::Job;
 use super::projects::INPUTS;
@@ -16,16 +16,22 @@ const POLICY: &str = "requirements \"Requirements\" { source: \"reqs.lobster\"; 
     activity \"Tests\" { source: \"tests.lobster\"; trace to: \"Requirements\"; }\n";
 
 impl Session {
-    pub(super) fn trlc(&self) -> anyhow::Result<()> {
+    /// The project, and the job that takes it through LOBSTER.
+    pub(super) fn trlc_project(&self) -> anyhow::Result<(PathBuf, Job)> {
         let project = self.project("trlc", 10_000, 100)?;
         std::fs::write(project.join("trlc.yaml"), CONVERSION)?;
         std::fs::write(project.join("lobster.conf"), POLICY)?;
+        let pipeline = Job::new(&project, "sh", ["-c", PIPELINE]);
+        Ok((project, pipeline))
+    }
+
+    pub(super) fn trlc(&self) -> anyhow::Result<()> {
+        let (project, theirs) = self.trlc_project()?;
         // A lock is written only while all passes.
         copy_as_passed(&project.join("testlogs"), &project.join("passed"))?;
         self.tracelock(&project, "coverage-lock update --model model --evidence passed").run()?;
 
         let failing = |command: &str| self.tracelock(&project, &format!("{command} {INPUTS}")).exiting(1);
-        let theirs = Job::new(&project, "sh", ["-c", PIPELINE]);
         let export = self.tracelock(&project, &format!("report --out export.lobster {INPUTS}"));
         let [theirs, gate, check, export] =
             self.time([theirs, failing("gate"), failing("coverage-lock check"), export])?;
