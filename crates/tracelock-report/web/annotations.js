@@ -26,7 +26,16 @@ export const annotationTable = (context, rows) =>
   table(
     rows,
     [
-      { label: "Place", class: "wide", cell: (it) => [it.symbol && h("code", null, it.symbol), " ", it.text, h("small", null, sourceLink(context, it.path, it.line))] },
+      {
+        label: "Place",
+        class: "wide",
+        cell: (it) => [
+          it.symbol && h("code", null, it.symbol),
+          " ",
+          it.text,
+          h("small", null, sourceLink(context, it.path, it.line)),
+        ],
+      },
       { label: "Relation", class: "tight", cell: (it) => it.relation },
       { label: "Names", class: "key", cell: (it) => entityLinks(it.ids) },
     ],

@@ -5,13 +5,28 @@ import { behaviour } from "./score.js";
 import { notFound } from "./shell.js";
 import { shortfallTable } from "./shortfalls.js";
 import { caseKey } from "./store.js";
-import { badge, caseLink, chips, entityLine, entityLinks, facts, href, list, notice, pageHead, section, sourceLink, table } from "./widgets.js";
+import {
+  badge,
+  caseLink,
+  chips,
+  entityLine,
+  entityLinks,
+  facts,
+  href,
+  list,
+  notice,
+  pageHead,
+  section,
+  sourceLink,
+  table,
+} from "./widgets.js";
 
 /** @import { Case } from "./parts.js" */
 /** @import { Context } from "./types.js" */
 
 /** @param {Case} it */
-const ownership = (it) => (it.quarantine ? "quarantined" : !it.owners ? "unowned" : it.owners.length > 1 ? "shared" : "owned");
+const ownership = (it) =>
+  it.quarantine ? "quarantined" : !it.owners ? "unowned" : it.owners.length > 1 ? "shared" : "owned";
 
 /** @param {Case} it */
 function owners(it) {
@@ -61,7 +76,11 @@ export async function caseView(context) {
   const { store, slots, argument: key } = context;
   const found = await store.caseByKey(key);
   if (!found) return missingCase(context);
-  const [lines, inputs, specifications] = await Promise.all([store.lines(), store.part("inputs"), store.part("specifications")]);
+  const [lines, inputs, specifications] = await Promise.all([
+    store.lines(),
+    store.part("inputs"),
+    store.part("specifications"),
+  ]);
   const [file, taint] = [inputs.result_files[found.report], inputs.attribution.targets[found.target]?.tainted];
   const dispute = inputs.attribution.quarantined.find((it) => it.case === key);
   const described = behaviour(found, specifications);
@@ -78,7 +97,10 @@ export async function caseView(context) {
       facts([
         ["Counts for", entities(found.owners) ?? "nobody"],
         ["In dispute between", entities(found.disputed)],
-        ["Through", entities(found.tests) ?? (found.via === "model" ? "a claim in the model" : found.via && `a ${found.via}`)],
+        [
+          "Through",
+          entities(found.tests) ?? (found.via === "model" ? "a claim in the model" : found.via && `a ${found.via}`),
+        ],
         ["Tagged with", entityLinks(found.declared, lines)],
         ["Source", sourceLink(context, found.file, found.line)],
         ["Read from", file && [file.path, chips([file.format, file.date])]],

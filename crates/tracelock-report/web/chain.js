@@ -44,7 +44,16 @@ function tree(root, next, lines) {
     if (!below.length) return null;
     const draw = () => {
       drawn += below.length;
-      return paged(below, (some) => h("ul", { class: "tree" }, some.map((it) => node([...path, it]))), { size: OPEN_UP_TO });
+      return paged(
+        below,
+        (some) =>
+          h(
+            "ul",
+            { class: "tree" },
+            some.map((it) => node([...path, it])),
+          ),
+        { size: OPEN_UP_TO },
+      );
     };
     if (path.length === 1 || drawn + below.length <= OPEN_UP_TO) return draw();
     const details = h("details", null, h("summary", null, `${below.length} more`));

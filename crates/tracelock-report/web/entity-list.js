@@ -8,7 +8,12 @@ import { counted, kindName } from "./words.js";
 
 /** @param {Context} context */
 export const requirementsView = (context) =>
-  entityList(context, "requirement", "Requirements", "Each requirement, with the verdict that its test evidence supports.");
+  entityList(
+    context,
+    "requirement",
+    "Requirements",
+    "Each requirement, with the verdict that its test evidence supports.",
+  );
 
 /** @param {Context} context */
 export const entitiesView = (context) => entityList(context, "", "All entities", "Everything that the model defines.");
@@ -44,14 +49,22 @@ async function entityList(context, kind, title, lead) {
         !kind && { label: "Kind", class: "tight", cell: (line) => kindName(line.kind) },
         { label: "Title", class: "wide", cell: titleCell },
         { label: "Verdict", class: "tight", cell: (line) => badge(line.status) },
-        { label: "Cases passed", class: "tight", cell: (line) => !!line.members && progress(line.passed ?? 0, line.members) },
+        {
+          label: "Cases passed",
+          class: "tight",
+          cell: (line) => !!line.members && progress(line.passed ?? 0, line.members),
+        },
         !!kind && hasLevels && { label: "Demands", class: "tight", cell: (line) => line.level },
       ],
       { name: "entities" },
     );
 
   return [
-    pageHead(printing && !kind ? "Other entities" : title, !printing && lead, slots.listActions?.(kind || (query.get("kind") ?? ""))),
+    pageHead(
+      printing && !kind ? "Other entities" : title,
+      !printing && lead,
+      slots.listActions?.(kind || (query.get("kind") ?? "")),
+    ),
     filtered(context, all, {
       label: "Search ids, titles and text",
       text: (line) => [line.id, line.title, line.status, line.owner, line.tags?.join(" "), descriptions.get(line)],

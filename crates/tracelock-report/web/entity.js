@@ -8,7 +8,7 @@ import { prose } from "./prose.js";
 import { goalTree } from "./safety.js";
 import { notFound } from "./shell.js";
 import { groupBy } from "./store.js";
-import { badge, chips, entityLinks, facts, href, list, notice, section, sourceLink } from "./widgets.js";
+import { badge, chips, entityLinks, facts, href, list, notice, section, sourceLink, toneOf } from "./widgets.js";
 import { kindName, plain, sentence } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
@@ -23,7 +23,11 @@ const LABELS = new Map([
   ["ext_ref", "Reference"],
   ...["sil", "asil", "pl", "cal", "wcet"].map((it) => /** @type {const} */ ([it, it.toUpperCase()])),
 ]);
-const BASES = new Map([["own", "its own cases"], ["derived", "what is below it"], ["own+derived", "its own cases and what is below it"]]);
+const BASES = new Map([
+  ["own", "its own cases"],
+  ["derived", "what is below it"],
+  ["own+derived", "its own cases and what is below it"],
+]);
 
 /** @param {string} field */
 const label = (field) => LABELS.get(field) ?? sentence(field);
@@ -43,7 +47,13 @@ export async function entityView(context) {
     h(
       "div",
       null,
-      h("p", { class: "crumbs" }, h("a", { href: siblings }, kindName(line.kind)), badge(line.status), chips(flagsOf(line))),
+      h(
+        "p",
+        { class: "crumbs" },
+        h("a", { href: siblings }, kindName(line.kind)),
+        badge(line.status),
+        chips(flagsOf(line)),
+      ),
       h("h1", null, h("span", { class: "id" }, id), " ", line.title),
     ),
     h("div", { class: "actions" }, slots.entityActions?.(line, detail)),
@@ -51,7 +61,11 @@ export async function entityView(context) {
   const text = [texts(detail), quotes(detail)].flat().filter(Boolean);
   return [
     head,
-    gaps.length > 0 && notice("warn", list(gaps.map((gap) => [h("strong", null, sentence(gap.kind), ": "), gap.message]))),
+    gaps.length > 0 &&
+      notice(
+        toneOf(line.status) === "bad" ? "bad" : "warn",
+        list(gaps.map((gap) => [h("strong", null, sentence(gap.kind), ": "), gap.message])),
+      ),
     h(
       "div",
       { class: "columns" },
@@ -62,7 +76,11 @@ export async function entityView(context) {
     line.kind === "test_plan" && !printing && (await planStanding(context, id)),
     line.kind === "goal" && !printing && (await goalTree(context, id)),
     detail.annotations && section("In the source code", annotationTable(context, detail.annotations)),
-    detail.notes && section("Notes", detail.notes.map(note)),
+    detail.notes &&
+      section(
+        "Notes",
+        detail.notes.map((it, at) => note(it, slots.noteActions?.(line, it, at))),
+      ),
     slots.entitySections?.(line, detail),
   ];
 }
@@ -70,12 +88,16 @@ export async function entityView(context) {
 /** @param {Detail} detail */
 const texts = ({ fields }) =>
   TEXTS.flatMap((name) =>
-    fields.filter(([field]) => field === name).map(([, text]) => [name !== "description" && h("h2", { class: "minor" }, label(name)), prose(text)]),
+    fields
+      .filter(([field]) => field === name)
+      .map(([, text]) => [name !== "description" && h("h2", { class: "minor" }, label(name)), prose(text)]),
   );
 
 /** @param {Detail} detail */
 const quotes = ({ quotes = [] }) =>
-  quotes.map(([source, text]) => h("blockquote", null, h("p", { class: "prose" }, text), h("a", { href: href("sources", source) }, source)));
+  quotes.map(([source, text]) =>
+    h("blockquote", null, h("p", { class: "prose" }, text), h("a", { href: href("sources", source) }, source)),
+  );
 
 /**
  * @param {Context} context
@@ -84,7 +106,7 @@ const quotes = ({ quotes = [] }) =>
  */
 function properties(context, line, detail) {
   const fields = grouped(detail.fields.filter(([field]) => !TEXTS.includes(field)));
-  const verdicts = Object.entries(line.verdicts ?? {}).map(([name, verdict]) => [badge(verdict), " ", name]);
+  const verdicts = Object.entries(line.verdicts ?? {}).map(([name, verdict]) => [h("div", null, name), badge(verdict)]);
   return facts([
     ["Judged by", BASES.get(detail.basis ?? "")],
     ["Level demanded", line.level],
@@ -104,11 +126,13 @@ function properties(context, line, detail) {
  */
 function relations({ links = [], referrers = [] }, lines) {
   const from = grouped(referrers.map((it) => [it.meaning, it.id])).map(([meaning, ids]) =>
-    h("div", null, someLinks(ids, lines), h("span", { class: "muted" }, ` · ${meaning} this`)),
+    pair(`What ${meaning.replace(/ the \w+$/, "")} it`, someLinks(ids, lines)),
   );
   return facts([
-    ...grouped(links.map((it) => [it.meaning, it.id])).map(([meaning, ids]) => pair(sentence(meaning), someLinks(ids, lines))),
-    ["Linked from", from],
+    ...grouped(links.map((it) => [it.meaning, it.id])).map(([meaning, ids]) =>
+      pair(sentence(meaning), someLinks(ids, lines)),
+    ),
+    ...from,
   ]);
 }
 
@@ -118,13 +142,15 @@ function relations({ links = [], referrers = [] }, lines) {
  */
 function someLinks(ids, lines) {
   const shown = 12;
-  const more = ids.length > shown && h("details", null, h("summary", null, `${ids.length - shown} more`), entityLinks(ids.slice(shown), lines));
+  const more =
+    ids.length > shown &&
+    h("details", null, h("summary", null, `${ids.length - shown} more`), entityLinks(ids.slice(shown), lines));
   return joined([entityLinks(ids.slice(0, shown), lines), more], " ");
 }
 
-/** @param {NonNullable<Detail["notes"]>[number]} note */
-const note = ({ kind, text, open }) =>
-  h("div", { class: "card" }, h("h3", null, sentence(kind), chips([open && "open"])), prose(text));
+/** @param {NonNullable<Detail["notes"]>[number]} note @param {Child} actions */
+const note = ({ kind, text, open }, actions) =>
+  h("div", { class: "card" }, h("h3", null, sentence(kind), chips([open && "open"])), prose(text), actions);
 
 /**
  * @param {string} name
@@ -135,5 +161,7 @@ const pair = (name, value) => [name, value];
 
 /** @param {[string, string][]} pairs */
 function grouped(pairs) {
-  return [...groupBy(pairs, ([key]) => [key])].map(([key, group]) => /** @type {const} */ ([key, group.map(([, value]) => value)]));
+  return [...groupBy(pairs, ([key]) => [key])].map(
+    ([key, group]) => /** @type {const} */ ([key, group.map(([, value]) => value)]),
+  );
 }

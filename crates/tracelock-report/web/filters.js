@@ -45,7 +45,13 @@ export function filtered({ query, setQuery, printing }, rows, { label, text, fac
     forgetPages();
     show();
   };
-  const search = h("input", { type: "search", "aria-label": label, placeholder: `${label} ( / )`, value: query.get("q"), oninput: keep("q") });
+  const search = h("input", {
+    type: "search",
+    "aria-label": label,
+    placeholder: `${label} ( / )`,
+    value: query.get("q"),
+    oninput: keep("q"),
+  });
   const selects = facets.map((facet) => select(facet, rows, query.get(facet.name), keep(facet.name)));
   show();
   return [h("div", { class: "filters", role: "search" }, search, selects, count), results];
@@ -75,8 +81,19 @@ function select(facet, rows, chosen, onchange) {
     for (const value of valuesOf(facet, row)) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
   }
   if (!chosen && [...counts.values()].every((count) => count === rows.length)) return null;
-  const options = [...counts.keys()].sort().map((value) =>
-    h("option", { value, selected: value === chosen }, `${facet.word?.(value) ?? value} (${number(counts.get(value) ?? 0)})`),
+  const options = [...counts.keys()]
+    .sort()
+    .map((value) =>
+      h(
+        "option",
+        { value, selected: value === chosen },
+        `${facet.word?.(value) ?? value} (${number(counts.get(value) ?? 0)})`,
+      ),
+    );
+  return h(
+    "select",
+    { "aria-label": facet.label, onchange },
+    h("option", { value: "" }, `${facet.label}: all`),
+    options,
   );
-  return h("select", { "aria-label": facet.label, onchange }, h("option", { value: "" }, `${facet.label}: all`), options);
 }

@@ -10,14 +10,18 @@ import { sentence } from "./words.js";
 export async function gapsView(context) {
   const [gaps, lines] = await Promise.all([context.store.part("gaps"), context.store.lines()]);
   /** @param {Gap} gap */
-  const subject = ({ entity }) => (lines.has(entity) ? entityLink(entity) : entity.includes("#") ? caseLink(entity) : entity);
+  const subject = ({ entity }) =>
+    lines.has(entity) ? entityLink(entity) : entity.includes("#") ? caseLink(entity) : entity;
   /** @param {Gap} gap */
   const work = (gap) => [
+    permalink(href("gaps", "", { kind: gap.kind, q: gap.entity }), "this gap"),
     h("div", null, subject(gap), " ", lines.get(gap.entity)?.title),
     gap.message,
-    chips([gap.demanded_level && `demands ${gap.demanded_level}`, gap.provided_level && `has ${gap.provided_level}`, gap.lane_hint]),
-    " ",
-    permalink(href("gaps", "", { kind: gap.kind, q: gap.entity }), "this gap"),
+    chips([
+      gap.demanded_level && `demands ${gap.demanded_level}`,
+      gap.provided_level && `has ${gap.provided_level}`,
+      gap.lane_hint,
+    ]),
   ];
   /** @param {Gap[]} rows */
   const render = (rows) =>

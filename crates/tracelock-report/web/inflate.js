@@ -71,7 +71,7 @@ function dynamicLengths(bits) {
   const ofLengths = new Uint8Array(CODE_LENGTH_ORDER.length);
   for (const symbol of CODE_LENGTH_ORDER.slice(0, listed)) ofLengths[symbol] = bits.take(3);
   const [table, lengths] = [huffmanTable(ofLengths), new Uint8Array(literals + distances)];
-  for (let at = 0; at < lengths.length; ) {
+  for (let at = 0; at < lengths.length;) {
     const symbol = bits.symbol(table);
     if (symbol < 16) lengths[at++] = symbol;
     else if (symbol === 16) lengths.fill(lengths[at - 1], at, (at += 3 + bits.take(2)));
@@ -85,7 +85,7 @@ export function gunzip(packed) {
   const size = new DataView(packed.buffer, packed.byteOffset).getUint32(packed.length - 4, true);
   const [bits, output] = [new Bits(packed.subarray(GZIP_HEADER_SIZE)), new Uint8Array(size)];
   let end = 0;
-  for (let isLast = 0; !isLast; ) {
+  for (let isLast = 0; !isLast;) {
     isLast = bits.take(1);
     const type = bits.take(2);
     if (type === 0) {
@@ -96,7 +96,7 @@ export function gunzip(packed) {
       continue;
     }
     const [literals, distances] = (type === 1 ? fixedLengths() : dynamicLengths(bits)).map(huffmanTable);
-    for (let symbol; (symbol = bits.symbol(literals)) !== END_OF_BLOCK; ) {
+    for (let symbol; (symbol = bits.symbol(literals)) !== END_OF_BLOCK;) {
       if (symbol < END_OF_BLOCK) {
         output[end++] = symbol;
         continue;

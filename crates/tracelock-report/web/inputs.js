@@ -10,18 +10,32 @@ export async function inputsView(context) {
   const inputs = await context.store.part("inputs");
   const { losses, feeds } = inputs.counts;
   /** @param {string[]} paths */
-  const files = (paths) => h("div", { class: "card" }, paged(paths, (some) => list(some.map((it) => sourceLink(context, it))), { size: 30 }));
+  const files = (paths) =>
+    h(
+      "div",
+      { class: "card" },
+      paged(paths, (some) => list(some.map((it) => sourceLink(context, it))), { size: 30 }),
+    );
   return [
     pageHead("What was read", "The files and the rules that the verdicts were reached from."),
     h("pre", { class: "card" }, inputs.text.trimEnd()),
-    losses.length > 0 && section("Lost results", paged(losses, (some) => some.map((it) => notice("bad", h("strong", null, it.target, ": "), it.message)), { size: 20 })),
+    losses.length > 0 &&
+      section(
+        "Lost results",
+        paged(losses, (some) => some.map((it) => notice("bad", h("strong", null, it.target, ": "), it.message)), {
+          size: 20,
+        }),
+      ),
     feeds &&
-      section("Feeds", table(feeds, [
-        { label: "Feed", cell: (it) => it.name },
-        { label: "Lane", cell: (it) => it.lane },
-        { label: "Files", class: "number", cell: (it) => number(it.files) },
-        { label: "Problems", class: "wide", cell: (it) => (it.problems.length ? list(it.problems) : "none") },
-      ])),
+      section(
+        "Feeds",
+        table(feeds, [
+          { label: "Feed", cell: (it) => it.name },
+          { label: "Lane", cell: (it) => it.lane },
+          { label: "Files", class: "number", cell: (it) => number(it.files) },
+          { label: "Problems", class: "wide", cell: (it) => (it.problems.length ? list(it.problems) : "none") },
+        ]),
+      ),
     section("Result files", resultFiles(inputs)),
     section("Targets", targets(inputs)),
     section("Model files", files(inputs.model_files)),
@@ -35,7 +49,15 @@ const resultFiles = ({ result_files }) =>
   table(
     result_files,
     [
-      { label: "File", class: "wide", cell: (it) => [it.path, chips([it.feed, it.stored && "stored", it.expired && "expired"]), it.remarks?.map((text) => h("small", null, text))] },
+      {
+        label: "File",
+        class: "wide",
+        cell: (it) => [
+          it.path,
+          chips([it.feed, it.stored && "stored", it.expired && "expired"]),
+          it.remarks?.map((text) => h("small", null, text)),
+        ],
+      },
       { label: "Format", class: "tight", cell: (it) => it.format },
       { label: "Dated", class: "tight", cell: (it) => it.date },
     ],
@@ -56,7 +78,11 @@ const targets = ({ attribution }) =>
           it.tainted && h("small", null, it.tainted),
         ],
       },
-      { label: "Run", class: "tight", cell: ([, it]) => (it.tainted ? badge("tainted") : it.ran ? "ran" : badge("not-run")) },
+      {
+        label: "Run",
+        class: "tight",
+        cell: ([, it]) => (it.tainted ? badge("tainted") : it.ran ? "ran" : badge("not-run")),
+      },
       { label: "Cases", class: "number", cell: ([, it]) => number(it.cases) },
       { label: "Owned", class: "number", cell: ([, it]) => number(it.owned) },
       { label: "Quarantined", class: "number", cell: ([, it]) => number(it.quarantined) },

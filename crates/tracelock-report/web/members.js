@@ -2,7 +2,6 @@ import { h } from "./dom.js";
 import { message, results } from "./results.js";
 import { caseKey } from "./store.js";
 import { badge, caseLink, chips, entityLink, rank, section, sourceLink, table } from "./widgets.js";
-import { counted } from "./words.js";
 
 /** @import { Case, Detail, Line, Member } from "./parts.js" */
 /** @import { Context } from "./types.js" */
@@ -20,7 +19,12 @@ export async function evidence(context, line, { members = [], members_in = {}, p
     sets.unshift([sets.length ? "Cases where it stands worst" : "Cases", members]);
   }
   if (line.kind === "test_case" && !members.length) {
-    const picked = picks.map(async (at) => ({ case: at, state: (await context.store.case(at)).status, level: "", via: "" }));
+    const picked = picks.map(async (at) => ({
+      case: at,
+      state: (await context.store.case(at)).status,
+      level: "",
+      via: "",
+    }));
     sets.push(["Cases", await Promise.all(picked)]);
   }
   return Promise.all(sets.map(async ([title, set]) => section(title, await memberTable(context, set, title))));
@@ -38,9 +42,9 @@ async function memberTable(context, members, name) {
     rows,
     [
       { label: "State", class: "tight", cell: ({ member }) => badge(member.state) },
-      { label: counted(rows.length, "case"), class: "wide", cell: ({ member, found }) => describe(context, member, found) },
+      { label: "Case", class: "wide", cell: ({ member, found }) => describe(context, member, found) },
       members.some((it) => it.level) && { label: "Level", class: "tight", cell: ({ member }) => member.level },
-      members.some((it) => it.via) && { label: "Counts through", class: "key", cell: ({ member }) => via(member) },
+      members.some((it) => it.via) && { label: "Through", class: "key", cell: ({ member }) => via(member) },
       caseActions && { label: "Actions", class: "tight", cell: ({ found }) => found && caseActions(found) },
     ],
     { name, empty: "No case counts for it." },
@@ -54,7 +58,12 @@ async function memberTable(context, members, name) {
  */
 export function membersWithCases({ store }, members) {
   const sorted = members.toSorted((a, b) => rank(a.state) - rank(b.state));
-  return Promise.all(sorted.map(async (member) => ({ member, found: member.case === undefined ? undefined : await store.case(member.case) })));
+  return Promise.all(
+    sorted.map(async (member) => ({
+      member,
+      found: member.case === undefined ? undefined : await store.case(member.case),
+    })),
+  );
 }
 
 /**
@@ -69,11 +78,11 @@ function describe(context, member, found) {
     caseLink(caseKey(found), found.path),
     marks,
     h("small", null, found.target, found.file && " · ", sourceLink(context, found.file, found.line)),
+    member.selector && !member.test && h("small", null, "claimed as ", h("code", null, member.selector)),
     message(member.taint),
     results(found),
   ];
 }
 
 /** @param {Member} member */
-const via = ({ via, test, selector }) =>
-  test ? entityLink(test) : [via === "model" ? "claim" : via, selector && h("small", { class: "selector" }, selector)];
+const via = ({ via, test }) => (test ? entityLink(test) : via === "model" ? "claim" : via);

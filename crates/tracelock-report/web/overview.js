@@ -16,7 +16,11 @@ export function overviewView(context) {
     answer(overview),
     tiles(overview),
     verdicts(overview),
-    overview.obstacles.length > 0 && section("What is in the way", overview.obstacles.map((it) => obstacle(context, it))),
+    overview.obstacles.length > 0 &&
+      section(
+        "What is in the way",
+        overview.obstacles.map((it) => obstacle(context, it)),
+      ),
     section("What this report rests on", h("div", { class: "card" }, basis(overview))),
   ];
 }
@@ -25,11 +29,24 @@ export function overviewView(context) {
  * A gate that passes for a part of the product, or without a lock, does not make it releasable.
  * @param {Overview} overview
  */
-function answer({ passed, scope, lane, deferred, unlocked, obstacles, verified, in_scope, out_of_scope, summary }) {
+function answer({
+  passed,
+  scope,
+  lane,
+  deferred,
+  unlocked,
+  locks,
+  obstacles,
+  verified,
+  in_scope,
+  out_of_scope,
+  summary,
+}) {
   const limits = [
     scope && `This answer is for a part of the product only: ${scope}`,
     lane && `This answer is for the lane “${lane}” only.`,
-    deferred > 0 && h("a", { href: href("gate") }, `The gate defers ${counted(deferred, "item")}, which it has not judged.`),
+    deferred > 0 &&
+      h("a", { href: href("gate") }, `The gate defers ${counted(deferred, "item")}, which it has not judged.`),
     unlocked && "No lock was demanded, so a deleted test or a reworded requirement would go unnoticed.",
   ].filter(Boolean);
   const count = obstacles.reduce((sum, it) => sum + it.count, 0);
@@ -42,13 +59,20 @@ function answer({ passed, scope, lane, deferred, unlocked, obstacles, verified, 
     `${number(verified)} of ${counted(in_scope, "requirement")} in scope ${verified === 1 ? "is" : "are"} verified.`,
     summary.requirements_waived && `${number(summary.requirements_waived)} waived.`,
     out_of_scope && `${number(out_of_scope)} more ${out_of_scope === 1 ? "is" : "are"} out of scope.`,
+    !unlocked && !locks.length && "There is no lock, so a rewording would go unnoticed.",
     count && `${counted(count, "shortfall")} ${count === 1 ? "is" : "are"} in the way.`,
   ];
   return h(
     "div",
     { class: `answer ${toneOf(status)}` },
     glyph(status),
-    h("div", null, h("h1", null, headline), h("p", null, sentences.filter(Boolean).join(" ")), limits.length > 0 && list(limits)),
+    h(
+      "div",
+      null,
+      h("h1", null, headline),
+      h("p", null, sentences.filter(Boolean).join(" ")),
+      limits.length > 0 && list(limits),
+    ),
   );
 }
 
@@ -64,8 +88,10 @@ function tiles({ summary, warnings }) {
   return h(
     "div",
     { class: "tiles" },
-    shares.map(([all, done, label, address]) =>
-      summary[all] > 0 && tile([number(summary[done]), h("small", null, ` of ${number(summary[all])}`)], label, address),
+    shares.map(
+      ([all, done, label, address]) =>
+        summary[all] > 0 &&
+        tile([number(summary[done]), h("small", null, ` of ${number(summary[all])}`)], label, address),
     ),
     tile(number(summary.gaps), summary.gaps === 1 ? "gap" : "gaps", summary.gaps ? href("gaps") : undefined),
     warnings > 0 && tile(number(warnings), warnings === 1 ? "warning" : "warnings", href("gate")),
@@ -76,10 +102,14 @@ function tiles({ summary, warnings }) {
 function verdicts({ summary }) {
   /** @type {[string, number][]} */
   const shares = VERDICTS.map((status) => [status, summary[`requirements_${status.toLowerCase().replace("-", "_")}`]]);
-  const legend = shares.map(([status, count]) =>
-    count > 0 && h("a", { href: href("requirements", "", { status }) }, badge(status), ` ${number(count)}`),
+  const legend = shares.map(
+    ([status, count]) =>
+      count > 0 && h("a", { href: href("requirements", "", { status }) }, badge(status), ` ${number(count)}`),
   );
-  return summary.requirements > 0 && h("div", { class: "card shares" }, h("h2", null, "Requirements by verdict"), bar(shares), h("div", null, legend));
+  return (
+    summary.requirements > 0 &&
+    h("div", { class: "card shares" }, h("h2", null, "Requirements by verdict"), bar(shares), h("div", null, legend))
+  );
 }
 
 /**
@@ -94,17 +124,19 @@ function obstacle(context, { kind, code, meaning, count, first }) {
     h("h3", null, `${sentence(kind)} (${number(count)})`, chips([code !== kind && code])),
     h("p", { class: "muted" }, meaning),
     shortfallTable(context, first),
-    count > first.length && h("p", { class: "more" }, h("a", { href: all }, `${number(count - first.length)} more under “Gate”`)),
+    count > first.length &&
+      h("p", { class: "more" }, h("a", { href: all }, `${number(count - first.length)} more under “Gate”`)),
   );
 }
 
 /** @param {Overview} overview */
-const basis = ({ project, builds, dates, configurations, tool_version }) =>
+const basis = ({ project, locks, builds, dates, configurations, tool_version }) =>
   facts([
     ...Object.entries(project).map(([key, value]) => /** @type {[string, string]} */ ([sentence(key), plain(value)])),
     ["Results dated", [...new Set(dates)].join(" to ")],
     ["Builds", builds.join(", ")],
     ["Configurations", configurations.join(", ")],
+    ["Locks", locks.join(", ") || "none"],
     ["Inputs", h("a", { href: href("inputs") }, "What was read")],
     ["Written by", `tracelock ${tool_version}`],
   ]);

@@ -10,7 +10,12 @@ export async function plansView({ store }) {
   const [plans, lines] = await Promise.all([store.part("plans"), store.lines()]);
   /** @param {Plan} plan */
   const card = (plan) =>
-    h("div", { class: "card" }, h("h2", { class: "card-head" }, h("span", null, entityLink(plan.id), " ", plan.title), badge(plan.verdict)), standing(plan, lines));
+    h(
+      "div",
+      { class: "card" },
+      h("h2", { class: "card-head" }, h("span", null, entityLink(plan.id), " ", plan.title), badge(plan.verdict)),
+      standing(plan, lines),
+    );
   return [
     pageHead("Test plans", "Each plan is judged by its own tests, in its own configurations and on its own rigs."),
     paged(plans, (some) => some.map(card), { name: "plans", size: 10, empty: "The model has no test plan." }),
@@ -24,7 +29,10 @@ export async function plansView({ store }) {
  */
 export async function planStanding({ store }, id) {
   const plan = (await store.part("plans")).find((it) => it.id === id);
-  return plan && section(["Standing ", badge(plan.verdict)], h("div", { class: "card" }, standing(plan, await store.lines())));
+  return (
+    plan &&
+    section(["Standing ", badge(plan.verdict)], h("div", { class: "card" }, standing(plan, await store.lines())))
+  );
 }
 
 /**
@@ -48,7 +56,14 @@ const standing = (plan, lines) => [
     plan.effectiveTestCases,
     [
       { label: "Test case", class: "key", cell: (it) => entityLink(it.id) },
-      { label: "Title", class: "wide", cell: (it) => [lines.get(it.id)?.title, chips([it.via === "selection" && "selected", it.escaping && "in none of the plan's configurations"])] },
+      {
+        label: "Title",
+        class: "wide",
+        cell: (it) => [
+          lines.get(it.id)?.title,
+          chips([it.via === "selection" && "selected", it.escaping && "in none of the plan's configurations"]),
+        ],
+      },
       { label: "Verifies", class: "key", cell: (it) => entityLinks(lines.get(it.id)?.up) },
       { label: "Outcome", class: "tight", cell: (it) => badge(plan.outcomes[it.id]) },
     ],

@@ -41,8 +41,18 @@ export function printWholeReport(store) {
 async function chapters(store) {
   const [overview, index] = [await store.part("overview"), await store.part("index")];
   /** @type {Context} */
-  const context = { store, overview, slots: {}, argument: "", query: new URLSearchParams(), setQuery() {}, printing: true };
-  const views = navigation.filter((it) => it.shown?.(overview) ?? true).map(async (it) => h("article", null, await routes[it.route](context)));
+  const context = {
+    store,
+    overview,
+    slots: {},
+    argument: "",
+    query: new URLSearchParams(),
+    setQuery() {},
+    printing: true,
+  };
+  const views = navigation
+    .filter((it) => it.shown?.(overview) ?? true)
+    .map(async (it) => h("article", null, await routes[it.route](context)));
   const order = [...KINDS.keys()];
   const entities = index
     .toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind))

@@ -13,10 +13,13 @@ export function prose(text) {
 function paragraph(text) {
   if (/^\s*\|.*\|\s*$/m.test(text)) return h("pre", null, text.trim());
   const isLaidOut = /^(\s+\S|[-*+#>]|\d+[.)] )/m.test(text.trim().replace(/\*\*/g, ""));
-  const spans = (isLaidOut ? text : text.replaceAll("\n", " ")).trim().split(/(`[^`\n]+`|(?<!\S)\*\*\w[^*\n]*\*\*)/);
-  const set = spans.map((span, at) => {
+  return text.trim() && h("p", { class: "prose" }, inline((isLaidOut ? text : text.replaceAll("\n", " ")).trim()));
+}
+
+/** @param {string} text */
+export function inline(text) {
+  return text.split(/(`[^`\n]+`|(?<!\S)\*\*\w[^*\n]*\*\*)/).map((span, at) => {
     if (at % 2 === 0) return span;
     return span.startsWith("`") ? h("code", null, span.slice(1, -1)) : h("strong", null, span.slice(2, -2));
   });
-  return text.trim() && h("p", { class: "prose" }, set);
 }

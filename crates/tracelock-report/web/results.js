@@ -4,7 +4,11 @@ import { plain } from "./words.js";
 
 /** @import { Case, Measurement, Result } from "./parts.js" */
 
-const OPERATORS = new Map([["<=", "≤"], [">=", "≥"], ["==", "="]]);
+const OPERATORS = new Map([
+  ["<=", "≤"],
+  [">=", "≥"],
+  ["==", "="],
+]);
 
 /** @param {string | undefined} text */
 export const message = (text) => text && h("pre", { class: "message", tabindex: text.length > 400 && 0 }, text);
@@ -16,17 +20,25 @@ export const message = (text) => text && h("pre", { class: "message", tabindex: 
  */
 export function results(testCase, inFull = false) {
   const all = testCase.results ?? [];
-  return [!all.some((it) => it.message === testCase.message) && message(testCase.message), all.map((it) => result(it, inFull))];
+  return [
+    !all.some((it) => it.message === testCase.message) && message(testCase.message),
+    all.map((it) => result(it, inFull)),
+  ];
 }
 
 /**
  * @param {Result} result
  * @param {boolean} inFull
  */
-function result({ status, reason, flaky, configuration, environment, unit, measurements, build, provenance, message: text }, inFull) {
-  const where = [["rig", environment], ["configuration", configuration], ["unit", unit]].map(
-    ([name, value]) => value && [h("span", { class: "muted" }, name), " ", value],
-  );
+function result(
+  { status, reason, flaky, configuration, environment, unit, measurements, build, provenance, message: text },
+  inFull,
+) {
+  const where = [
+    ["rig", environment],
+    ["configuration", configuration],
+    ["unit", unit],
+  ].map(([name, value]) => value && [h("span", { class: "muted" }, name), " ", value]);
   return h(
     "div",
     { class: "result" },
@@ -42,7 +54,10 @@ function result({ status, reason, flaky, configuration, environment, unit, measu
         ["Finished", provenance?.finished_at],
         ["Unit of", provenance?.unit_of],
         ["Lot", provenance?.lot],
-        ["Artefacts", provenance?.artefacts.map((it) => h("div", null, it.uri, " ", h("code", { class: "muted" }, it.hash)))],
+        [
+          "Artefacts",
+          provenance?.artefacts.map((it) => h("div", null, it.uri, " ", h("code", { class: "muted" }, it.hash))),
+        ],
       ]),
   );
 }
@@ -52,7 +67,15 @@ const measurementTable = (measurements) =>
   table(measurements, [
     { label: "Measurement", cell: (it) => it.name },
     { label: "Value", class: "number tight", cell: (it) => it.value },
-    { label: "Limit", class: "number tight", cell: ({ limit }) => limit && `${OPERATORS.get(limit.op) ?? limit.op} ${limit.value}` },
+    {
+      label: "Limit",
+      class: "number tight",
+      cell: ({ limit }) => limit && `${OPERATORS.get(limit.op) ?? limit.op} ${limit.value}`,
+    },
     { label: "Margin", class: "number tight", cell: (it) => it.margin },
-    { label: "Result", class: "tight", cell: (it) => badge(it.within_limit === null ? "not judged" : it.within_limit ? "within limit" : "out of limit") },
+    {
+      label: "Result",
+      class: "tight",
+      cell: (it) => badge(it.within_limit === null ? "not judged" : it.within_limit ? "within limit" : "out of limit"),
+    },
   ]);

@@ -22,7 +22,9 @@ export async function risksView(context) {
 
   /** @param {Estimate} it */
   const estimate = (it) => [
-    it.score !== null && acceptable !== null && it.score > acceptable ? badge("error", `${it.score}, too high`) : (it.score ?? "not scored"),
+    it.score !== null && acceptable !== null && it.score > acceptable
+      ? badge("error", `${it.score}, too high`)
+      : (it.score ?? "not scored"),
     h("small", null, cellName(it)),
   ];
   /** @param {Risk[]} rows */
@@ -33,29 +35,45 @@ export async function risksView(context) {
         { label: "Risk", class: "wide", cell: (it) => [entityLink(it.id), " ", lines.get(it.id)?.title] },
         { label: "Before", cell: (it) => estimate(it.before) },
         { label: "After", cell: (it) => estimate(it.after) },
-        { label: "Mitigations", cell: (it) => list(it.mitigations.map((id) => [entityLink(id), " ", badge(lines.get(id)?.status)])) },
+        {
+          label: "Mitigations",
+          cell: (it) => list(it.mitigations.map((id) => [entityLink(id), " ", badge(lines.get(id)?.status)])),
+        },
         { label: "Verdict", class: "tight", cell: (it) => badge(lines.get(it.id)?.status) },
       ],
       { name: "risks", empty: "The model has no risk." },
     );
   return [
-    pageHead("Risks", [
-      "The score is severity times likelihood. ",
-      acceptable === null ? "The model sets no acceptable score." : `Up to ${acceptable} is acceptable; cells above that are marked ✕.`,
-    ], context.slots.listActions?.("risk")),
-    unproven > 0 && notice("warn", `For ${counted(unproven, "risk")}, marked !, the evidence does not yet prove the mitigations, so the estimate after them does not yet hold.`),
+    pageHead(
+      "Risks",
+      [
+        "Rows are severities and columns likelihoods; the score is their product. ",
+        acceptable === null
+          ? "The model sets no acceptable score."
+          : `Up to ${acceptable} is acceptable; cells above that are marked ✕.`,
+      ],
+      context.slots.listActions?.("risk"),
+    ),
+    unproven > 0 &&
+      notice(
+        "warn",
+        `For ${counted(unproven, "risk")}, marked !, the evidence does not yet prove the mitigations, so the estimate after them does not yet hold.`,
+      ),
     h("div", { class: "halves" }, grid(part, lines, "before"), grid(part, lines, "after")),
     unplaced > 0 && notice("none", `The grids leave out ${counted(unplaced, "risk")} without a full estimate.`),
-    section("Register", filtered(context, risks, {
-      label: "Search the risks",
-      text: (it) => [it.id, lines.get(it.id)?.title, it.mitigations],
-      facets: [
-        { name: "status", label: "Verdict", of: (it) => lines.get(it.id)?.status },
-        { name: "before", label: "Before", of: (it) => cellName(it.before) },
-        { name: "after", label: "After", of: (it) => cellName(it.after) },
-      ],
-      render,
-    })),
+    section(
+      "Register",
+      filtered(context, risks, {
+        label: "Search the risks",
+        text: (it) => [it.id, lines.get(it.id)?.title, it.mitigations],
+        facets: [
+          { name: "status", label: "Verdict", of: (it) => lines.get(it.id)?.status },
+          { name: "before", label: "Before", of: (it) => cellName(it.before) },
+          { name: "after", label: "After", of: (it) => cellName(it.after) },
+        ],
+        render,
+      }),
+    ),
   ];
 }
 
@@ -67,7 +85,13 @@ export async function risksView(context) {
 function grid({ risks, severities, likelihoods, acceptable_score: acceptable }, lines, when) {
   const cells = groupBy(risks, (it) => [cellName(it[when])]);
   /** @param {Risk} risk */
-  const named = ({ id }) => h("div", null, when === "after" && lines.get(id)?.status !== "MITIGATED" && h("strong", { title: "Not yet mitigated" }, "! "), entityLink(id));
+  const named = ({ id }) =>
+    h(
+      "a",
+      { class: "id", href: href("entity", id) },
+      when === "after" && lines.get(id)?.status !== "MITIGATED" && "! ",
+      id,
+    );
   /**
    * @param {string} severity
    * @param {string} likelihood
@@ -79,11 +103,30 @@ function grid({ risks, severities, likelihoods, acceptable_score: acceptable }, 
     return h(
       "td",
       { class: acceptable === null ? "none" : isTooHigh ? "bad" : "good" },
-      h("small", null, score, isTooHigh && [" ", glyph("error")]),
-      here.length > NAMED_IN_A_CELL ? h("a", { href: href("risks", "", { [when]: name }) }, counted(here.length, "risk")) : here.map(named),
+      h("small", null, score, isTooHigh && glyph("error")),
+      here.length > NAMED_IN_A_CELL
+        ? h("a", { href: href("risks", "", { [when]: name }) }, counted(here.length, "risk"))
+        : here.map(named),
     );
   }
-  const rows = severities.toReversed().map((severity) => h("tr", null, h("th", { scope: "row" }, severity), likelihoods.map((it) => cell(severity, it))));
-  const head = h("tr", null, h("th", null, "Severity"), likelihoods.map((it) => h("th", { scope: "col" }, it)));
-  return h("div", { class: "card risk-grid" }, h("h2", null, when === "before" ? "Before mitigation" : "After mitigation"), h("table", null, h("thead", null, head), h("tbody", null, rows)));
+  const rows = severities.toReversed().map((severity) =>
+    h(
+      "tr",
+      null,
+      h("th", { scope: "row" }, severity),
+      likelihoods.map((it) => cell(severity, it)),
+    ),
+  );
+  const head = h(
+    "tr",
+    null,
+    h("td"),
+    likelihoods.map((it) => h("th", { scope: "col" }, it)),
+  );
+  return h(
+    "div",
+    { class: "card risk-grid" },
+    h("h2", null, when === "before" ? "Before mitigation" : "After mitigation"),
+    h("table", null, h("thead", null, head), h("tbody", null, rows)),
+  );
 }

@@ -37,11 +37,12 @@ export const routes = {
   inputs: inputsView,
 };
 
-/** @param {string[]} views */
-const ifHeld = (...views) => (/** @type {Overview} */ overview) => views.some((it) => overview.views.includes(it));
+/** @param {string} view */
+const ifHeld = (view) => (/** @type {Overview} */ overview) => overview.views.includes(view);
 
 /** @param {Overview} overview */
-const hasGateFindings = (overview) => overview.obstacles.length + overview.deferred + overview.out_of_scope + overview.warnings > 0;
+const hasGateFindings = (overview) =>
+  overview.obstacles.length + overview.deferred + overview.out_of_scope + overview.warnings > 0;
 
 /** @type {Destination[]} */
 export const navigation = [
@@ -53,10 +54,16 @@ export const navigation = [
   { group: "Model", route: "safety", label: "Safety case", shown: ifHeld("safety") },
   { group: "Model", route: "sources", label: "Source documents", shown: ifHeld("sources") },
   { group: "Model", route: "entities", label: "All entities" },
-  { group: "Evidence", route: "cases", label: "Cases", shown: (it) => it.summary.test_cases > 0, count: (it) => it.summary.test_cases },
+  {
+    group: "Evidence",
+    route: "cases",
+    label: "Cases",
+    shown: (it) => it.summary.test_cases > 0,
+    count: (it) => it.summary.test_cases,
+  },
   { group: "Evidence", route: "matrix", label: "Matrix", shown: (it) => it.configurations.length > 0 },
   { group: "Evidence", route: "plans", label: "Test plans", shown: ifHeld("plans") },
-  { group: "Evidence", route: "unit-tests", label: "Unit tests", shown: ifHeld("unit-tests", "coverage") },
+  { group: "Evidence", route: "unit-tests", label: "Unit tests", shown: ifHeld("unit-tests") },
   { group: "Evidence", route: "coverage", label: "Test case coverage", shown: ifHeld("coverage") },
   { group: "Evidence", route: "annotations", label: "Annotations", shown: ifHeld("annotations") },
   { group: "Evidence", route: "inputs", label: "What was read" },

@@ -7,7 +7,13 @@ import { number, sentence } from "./words.js";
 /** @import { Context } from "./types.js" */
 
 /** @type {["assumptions" | "arguments" | "requirements" | "testCases" | "other", string][]} */
-const ROLES = [["assumptions", "Assumption"], ["arguments", "Argument"], ["requirements", "Requirement"], ["testCases", "Test case"], ["other", "Evidence"]];
+const ROLES = [
+  ["assumptions", "Assumption"],
+  ["arguments", "Argument"],
+  ["requirements", "Requirement"],
+  ["testCases", "Test case"],
+  ["other", "Evidence"],
+];
 
 /** @param {Context} context */
 export async function safetyView({ store }) {
@@ -15,7 +21,11 @@ export async function safetyView({ store }) {
   return [
     pageHead("Safety case", "From each goal, through its arguments and requirements, down to the tests."),
     verdictsUnknown && notice("warn", "No results were read, so nothing here is proven."),
-    paged(goals, (some) => some.map((goal) => card(goal, lines)), { name: "goals", size: 10, empty: "The model has no goal." }),
+    paged(goals, (some) => some.map((goal) => card(goal, lines)), {
+      name: "goals",
+      size: 10,
+      empty: "The model has no goal.",
+    }),
   ];
 }
 
@@ -38,7 +48,12 @@ function card(goal, lines) {
   return h(
     "div",
     { class: "card" },
-    h("h2", { class: "card-head" }, h("span", null, entityLinks([goal.id], lines), " ", goal.title), badge(goal.verdict)),
+    h(
+      "h2",
+      { class: "card-head" },
+      h("span", null, entityLinks([goal.id], lines), " ", goal.title),
+      badge(goal.verdict),
+    ),
     h("p", { class: "muted" }, counts.map(([status, count]) => `${number(count)} ${status}`).join(" · ")),
     branches(goal, lines),
   );
@@ -61,7 +76,16 @@ function branches(parent, lines) {
         null,
         h("small", null, node.argumentType ? sentence(node.argumentType) : role),
         " ",
-        h("span", null, entityLinks([node.id], lines), " ", node.title, " ", badge(node.verdict ?? node.status), chips([node.repeated && "expanded elsewhere"])),
+        h(
+          "span",
+          null,
+          entityLinks([node.id], lines),
+          " ",
+          node.title,
+          " ",
+          badge(node.verdict ?? node.status),
+          chips([node.repeated && "expanded elsewhere"]),
+        ),
       ),
       branches(node, lines),
     );

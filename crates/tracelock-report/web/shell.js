@@ -19,9 +19,19 @@ export function start({ store, routes, navigation, slots = {} }) {
   const main = h("main", { id: "main", tabindex: -1 });
   const nav = h("nav", { id: "views", "aria-label": "Views" });
   const name = h("a", { class: "brand", href: href("overview") });
-  const menu = h("button", { type: "button", class: "quiet menu", "aria-controls": "views", onclick: toggleMenu }, "Menu");
+  const menu = h(
+    "button",
+    { type: "button", class: "quiet menu", "aria-controls": "views", onclick: toggleMenu },
+    "Menu",
+  );
   const skip = h("button", { type: "button", class: "skip", onclick: () => main.focus() }, "Skip to the content");
-  const header = h("header", { class: "top" }, menu, name, h("div", { class: "actions" }, slots.header?.(), themeSwitch()));
+  const header = h(
+    "header",
+    { class: "top" },
+    menu,
+    name,
+    h("div", { class: "actions" }, slots.header?.(), themeSwitch()),
+  );
   document.body.append(h("div", { class: "shell" }, skip, header, nav, main));
 
   function toggleMenu() {
@@ -44,7 +54,10 @@ export function start({ store, routes, navigation, slots = {} }) {
       const view = Object.hasOwn(routes, address.route) ? routes[address.route] : () => notFound(address.route);
       content = await view({ store, slots, overview, ...address });
     } catch (error) {
-      content = [pageHead("This view cannot be shown"), notice("bad", error instanceof Error ? error.message : String(error))];
+      content = [
+        pageHead("This view cannot be shown"),
+        notice("bad", error instanceof Error ? error.message : String(error)),
+      ];
     }
     if (turn !== latest) return;
 
@@ -117,10 +130,20 @@ function links(navigation, overview, current) {
   const shown = navigation.filter((it) => it.shown?.(overview) ?? true);
   /** @param {Destination} destination */
   const link = ({ route, label, count }) =>
-    h("a", { href: `#/${route}`, "aria-current": route === current && "page" }, label, " ", count && h("small", null, number(count(overview))));
+    h(
+      "a",
+      { href: `#/${route}`, "aria-current": route === current && "page" },
+      label,
+      " ",
+      count && h("small", null, number(count(overview))),
+    );
   return [...new Set(shown.map((it) => it.group))].map((group) => [
     group && h("p", null, group),
-    h("ul", null, shown.filter((it) => it.group === group).map((it) => h("li", null, link(it)))),
+    h(
+      "ul",
+      null,
+      shown.filter((it) => it.group === group).map((it) => h("li", null, link(it))),
+    ),
   ]);
 }
 
@@ -135,7 +158,8 @@ function rememberFocus(area) {
   return () => {
     const successor = area.querySelectorAll(FOCUSABLE)[at];
     if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
-    if (successor instanceof HTMLInputElement && successor.selectionStart !== null) successor.setSelectionRange(caret, caret);
+    if (successor instanceof HTMLInputElement && successor.selectionStart !== null)
+      successor.setSelectionRange(caret, caret);
   };
 }
 

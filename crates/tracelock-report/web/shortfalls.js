@@ -1,5 +1,6 @@
 import { h } from "./dom.js";
 import { filtered } from "./filters.js";
+import { inline } from "./prose.js";
 import { caseLink, chips, entityLinks, href, pageHead, permalink, section, sourceLink, table } from "./widgets.js";
 import { sentence } from "./words.js";
 
@@ -22,16 +23,22 @@ export async function gateView(context) {
       render: (rows) => shortfallTable(context, rows, true),
     }),
     deferred.length > 0 &&
-      section("Deferred", table(deferred, [
-        { label: "Entity", class: "key", cell: (it) => entityLinks([it.entity], lines) },
-        { label: "Why", class: "wide", cell: (it) => it.reason },
-      ])),
+      section(
+        "Deferred",
+        table(deferred, [
+          { label: "Entity", class: "key", cell: (it) => entityLinks([it.entity], lines) },
+          { label: "Why", class: "wide", cell: (it) => it.reason },
+        ]),
+      ),
     out_of_scope.length > 0 &&
-      section("Out of scope", table(out_of_scope, [
-        { label: "Entity", class: "key", cell: (id) => entityLinks([id], lines) },
-        { label: "Title", class: "wide", cell: (id) => lines.get(id)?.title },
-        { label: "Lifecycle", cell: (id) => lines.get(id)?.lifecycle },
-      ])),
+      section(
+        "Out of scope",
+        table(out_of_scope, [
+          { label: "Entity", class: "key", cell: (id) => entityLinks([id], lines) },
+          { label: "Title", class: "wide", cell: (id) => lines.get(id)?.title },
+          { label: "Lifecycle", cell: (id) => lines.get(id)?.lifecycle },
+        ]),
+      ),
     warnings.length > 0 && section("Warnings", warningTable(context, warnings)),
   ];
 }
@@ -43,18 +50,31 @@ export async function gateView(context) {
  */
 export function shortfallTable(context, rows, withKind = false) {
   /** @param {Shortfall} it */
-  const link = (it) => permalink(href("gate", "", { kind: it.kind, q: it.case ?? (it.entities.join(" ") || it.cause) }), "this shortfall");
+  const link = (it) =>
+    permalink(href("gate", "", { kind: it.kind, q: it.case ?? (it.entities.join(" ") || it.cause) }), "this shortfall");
   return table(
     rows,
     [
-      withKind && { label: "Kind", cell: (it) => [h("strong", null, sentence(it.kind)), chips([it.code !== it.kind && (it.code ?? false)])] },
-      rows.some((it) => it.entities.length) && { label: "Concerns", class: "key", cell: (it) => entityLinks(it.entities) },
+      withKind && {
+        label: "Kind",
+        cell: (it) => [h("strong", null, sentence(it.kind)), chips([it.code !== it.kind && (it.code ?? false)])],
+      },
+      rows.some((it) => it.entities.length) && {
+        label: "Concerns",
+        class: "key",
+        cell: (it) => entityLinks(it.entities),
+      },
       {
         label: "Cause",
         class: "wide",
-        cell: (it) => [it.cause, " ", link(it), it.case && h("small", null, caseLink(it.case)), it.place && h("small", null, place(context, it.place))],
+        cell: (it) => [
+          link(it),
+          it.cause,
+          it.case && h("small", null, caseLink(it.case)),
+          it.place && h("small", null, place(context, it.place)),
+        ],
       },
-      { label: "Next step", class: "wide next", cell: (it) => it.next_step },
+      { label: "Next step", class: "wide next", cell: (it) => inline(it.next_step) },
     ],
     { name: "shortfalls", empty: "Nothing fails the gate." },
   );
@@ -78,8 +98,12 @@ const warningTable = (context, warnings) =>
     warnings,
     [
       { label: "Code", class: "tight", cell: (it) => h("code", null, it.code) },
-      { label: "Finding", class: "wide", cell: (it) => [it.message, h("small", null, sourceLink(context, it.file, it.line))] },
-      { label: "Fix", class: "wide next", cell: (it) => it.fix },
+      {
+        label: "Finding",
+        class: "wide",
+        cell: (it) => [it.message, h("small", null, sourceLink(context, it.file, it.line))],
+      },
+      { label: "Fix", class: "wide next", cell: (it) => inline(it.fix) },
     ],
     { name: "warnings" },
   );

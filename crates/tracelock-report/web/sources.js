@@ -7,7 +7,12 @@ import { badge, chips, entityLinks, href, paged, pageHead, progress, section, ta
 /** @import { Source, Unit } from "./parts.js" */
 /** @import { Context } from "./types.js" */
 
-const WORDS = new Map([["accounted", "quoted, not verified"], ["unsupported", "not supported"], ["partial", "partly quoted"], ["uncovered", "not covered"]]);
+const WORDS = new Map([
+  ["accounted", "quoted, not verified"],
+  ["unsupported", "not supported"],
+  ["partial", "partly quoted"],
+  ["uncovered", "not covered"],
+]);
 
 /** @param {Unit} unit */
 const stateOf = ({ status, verified }) => (verified ? "verified" : status === "supported" ? "accounted" : status);
@@ -22,15 +27,30 @@ export async function sourcesView(context) {
   const chosen = argument ? sources.find((it) => it.id === argument) : sources.find((it) => it.units.length);
   if (argument && !chosen) return notFound(argument);
   /** @param {(unit: Unit) => boolean} counts */
-  const share = (counts) => (/** @type {Source} */ { units }) => progress(units.filter(counts).length, units.length);
+  const share =
+    (counts) =>
+    (/** @type {Source} */ { units }) =>
+      progress(units.filter(counts).length, units.length);
   return [
     pageHead("Source documents", "The texts that requirements quote: what is covered, and what is not."),
-    table(sources, [
-      { label: "Document", class: "key", cell: (it) => h("a", { class: "id", href: href("sources", it.id), "aria-current": it === chosen }, it.id) },
-      { label: "From", class: "wide", cell: (it) => [it.uri, chips([it.format]), it.sha256 && h("small", null, `sha256 ${it.sha256}`)] },
-      { label: "Covered", class: "tight", cell: share((it) => it.claims.length > 0) },
-      { label: "Verified", class: "tight", cell: share((it) => it.verified) },
-    ], { name: "sources", size: 15, empty: "The model quotes no document." }),
+    table(
+      sources,
+      [
+        {
+          label: "Document",
+          class: "key",
+          cell: (it) => h("a", { class: "id", href: href("sources", it.id), "aria-current": it === chosen }, it.id),
+        },
+        {
+          label: "From",
+          class: "wide",
+          cell: (it) => [it.uri, chips([it.format]), it.sha256 && h("small", null, `sha256 ${it.sha256}`)],
+        },
+        { label: "Covered", class: "tight", cell: share((it) => it.claims.length > 0) },
+        { label: "Verified", class: "tight", cell: share((it) => it.verified) },
+      ],
+      { name: "sources", size: 15, empty: "The model quotes no document." },
+    ),
     await Promise.all(sources.filter((it) => printing || it === chosen).map((it) => documentText(context, it))),
   ];
 }
@@ -40,7 +60,9 @@ export async function sourcesView(context) {
  * @param {Source} source
  */
 async function documentText(context, source) {
-  const rows = await Promise.all(source.units.map(async (unit) => ({ unit, quotes: await partialQuotes(context, unit) })));
+  const rows = await Promise.all(
+    source.units.map(async (unit) => ({ unit, quotes: await partialQuotes(context, unit) })),
+  );
   const isLinked = (/** @type {(typeof rows)[number]} */ row) => row.unit.location === context.query.get("at");
   /** @param {(typeof rows)[number]} row */
   function passage(row) {
@@ -48,20 +70,40 @@ async function documentText(context, source) {
     const state = stateOf(unit);
     return h(
       "div",
-      { class: `passage ${state === "uncovered" ? "bad" : toneOf(state)} ${isLinked(row) ? "linked" : ""}` },
-      h("div", null, h("p", { class: "prose" }, highlighted(unit.text, quotes)), h("a", { class: "source", href: href("sources", source.id, { at: unit.location }) }, unit.location), chips([unit.keyword])),
-      h("div", null, badge(state === "uncovered" ? "failed" : state, word(state)), h("div", null, entityLinks(unit.claims)), unit.also_quoted_by && h("small", null, "Also quoted by ", entityLinks(unit.also_quoted_by))),
+      { class: `passage ${toneOf(state)} ${isLinked(row) ? "linked" : ""}` },
+      h(
+        "div",
+        null,
+        h("p", { class: "prose" }, highlighted(unit.text, quotes)),
+        h("a", { class: "source", href: href("sources", source.id, { at: unit.location }) }, unit.location),
+        chips([unit.keyword]),
+      ),
+      h(
+        "div",
+        null,
+        badge(state, word(state)),
+        h("div", null, entityLinks(unit.claims)),
+        unit.also_quoted_by && h("small", null, "Also quoted by ", entityLinks(unit.also_quoted_by)),
+      ),
     );
   }
-  return section(source.id, filtered(context, rows, {
-    label: "Search the text",
-    text: ({ unit }) => [unit.text, unit.location, unit.claims],
-    facets: [
-      { name: "state", label: "Coverage", of: ({ unit }) => stateOf(unit), word },
-      { name: "keyword", label: "Keyword", of: ({ unit }) => unit.keyword },
-    ],
-    render: (shown) => paged(shown, (some) => some.map(passage), { name: "passages", start: shown.findIndex(isLinked), empty: "Nothing in it is in scope." }),
-  }));
+  return section(
+    source.id,
+    filtered(context, rows, {
+      label: "Search the text",
+      text: ({ unit }) => [unit.text, unit.location, unit.claims],
+      facets: [
+        { name: "state", label: "Coverage", of: ({ unit }) => stateOf(unit), word },
+        { name: "keyword", label: "Keyword", of: ({ unit }) => unit.keyword },
+      ],
+      render: (shown) =>
+        paged(shown, (some) => some.map(passage), {
+          name: "passages",
+          start: shown.findIndex(isLinked),
+          empty: "Nothing in it is in scope.",
+        }),
+    }),
+  );
 }
 
 /**
@@ -81,6 +123,11 @@ async function partialQuotes({ store }, { status, also_quoted_by: ids = [] }) {
  */
 function highlighted(text, quotes) {
   if (!quotes.length) return text;
-  const patterns = quotes.map((it) => it.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"));
+  const patterns = quotes.map((it) =>
+    it
+      .trim()
+      .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+      .replace(/\s+/g, "\\s+"),
+  );
   return text.split(new RegExp(`(${patterns.join("|")})`)).map((span, at) => (at % 2 ? h("mark", null, span) : span));
 }

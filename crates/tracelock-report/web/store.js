@@ -43,8 +43,14 @@ export class Store {
    * @returns {Promise<Detail | undefined>}
    */
   async detail(id) {
-    const positions = this.#once("positions", async () => new Map((await this.part("index")).map((it, at) => [it.id, at])));
-    const [position, { entities_in_a_part: size }] = await Promise.all([positions.then((it) => it.get(id)), this.part("overview")]);
+    const positions = this.#once(
+      "positions",
+      async () => new Map((await this.part("index")).map((it, at) => [it.id, at])),
+    );
+    const [position, { entities_in_a_part: size }] = await Promise.all([
+      positions.then((it) => it.get(id)),
+      this.part("overview"),
+    ]);
     if (position === undefined) return undefined;
     return (await this.part(`entities-${Math.floor(position / size)}`))[position % size];
   }

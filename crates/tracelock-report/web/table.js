@@ -26,7 +26,7 @@ export const forgetPages = () => pages.clear();
 export function showWhole(root, whole) {
   const done = new Set();
   // A list that grows may bring lists of its own.
-  for (let lists; (lists = [...root.querySelectorAll(".paged")].filter((it) => !done.has(it))).length; ) {
+  for (let lists; (lists = [...root.querySelectorAll(".paged")].filter((it) => !done.has(it))).length;) {
     for (const list of lists) {
       done.add(list);
       list.dispatchEvent(new CustomEvent("whole", { detail: whole }));
@@ -49,13 +49,21 @@ export function paged(rows, render, { name, empty = "None.", size = PAGE_SIZE, s
   let page = Math.min(pages.get(name ?? "") ?? Math.floor(Math.max(start, 0) / size), last);
   const [body, range] = [h("div"), h("span", { role: "status" })];
   /** @type {[string, () => number][]} */
-  const steps = [["First", () => 0], ["Previous", () => Math.max(page - 1, 0)], ["Next", () => Math.min(page + 1, last)], ["Last", () => last]];
+  const steps = [
+    ["First", () => 0],
+    ["Previous", () => Math.max(page - 1, 0)],
+    ["Next", () => Math.min(page + 1, last)],
+    ["Last", () => last],
+  ];
   const buttons = steps.map(([label, to]) => h("button", { type: "button", onclick: () => turn(to()) }, label));
   const list = h("div", { class: "paged" }, h("div", { class: "pager" }, range, buttons), body);
 
   function show() {
     fill(body, render(rows.slice(page * size, (page + 1) * size)));
-    fill(range, `${number(page * size + 1)}–${number(Math.min((page + 1) * size, rows.length))} of ${number(rows.length)}`);
+    fill(
+      range,
+      `${number(page * size + 1)}–${number(Math.min((page + 1) * size, rows.length))} of ${number(rows.length)}`,
+    );
     buttons.forEach((button, at) => button.setAttribute("aria-disabled", String(steps[at][1]() === page)));
   }
 
@@ -67,7 +75,9 @@ export function paged(rows, render, { name, empty = "None.", size = PAGE_SIZE, s
     if (list.getBoundingClientRect().top < 0) list.scrollIntoView();
   }
 
-  list.addEventListener("whole", (event) => (/** @type {CustomEvent} */ (event).detail ? fill(body, render(rows)) : show()));
+  list.addEventListener("whole", (event) =>
+    /** @type {CustomEvent} */ (event).detail ? fill(body, render(rows)) : show(),
+  );
   show();
   return list;
 }
@@ -81,9 +91,19 @@ export function paged(rows, render, { name, empty = "None.", size = PAGE_SIZE, s
  */
 export function table(rows, columns, options) {
   const shown = columns.filter((column) => !!column);
-  const head = () => h("tr", null, shown.map((it) => h("th", { scope: "col", class: it.class }, it.label)));
+  const head = () =>
+    h(
+      "tr",
+      null,
+      shown.map((it) => h("th", { scope: "col", class: it.class }, it.label)),
+    );
   /** @param {Row} row */
-  const line = (row) => h("tr", null, shown.map((it) => h("td", { class: it.class }, it.cell(row))));
+  const line = (row) =>
+    h(
+      "tr",
+      null,
+      shown.map((it) => h("td", { class: it.class }, it.cell(row))),
+    );
   /** @param {Row[]} some */
   const render = (some) =>
     h("div", { class: "table" }, h("table", null, h("thead", null, head()), h("tbody", null, some.map(line))));

@@ -8,6 +8,7 @@ export interface Slots {
   header?(): Child;
   entityActions?(line: Line, detail: Detail): Child;
   entitySections?(line: Line, detail: Detail): Child;
+  noteActions?(line: Line, note: NonNullable<Detail["notes"]>[number], position: number): Child;
   listActions?(kind: string): Child;
   caseActions?(testCase: Case): Child;
   sourceHref?(path: string, line: number): string | undefined;

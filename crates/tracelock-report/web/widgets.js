@@ -9,11 +9,38 @@ export { paged, table } from "./table.js";
 
 /** Worst first. A status that is not listed is never shown as good. */
 const TONES = [
-  { tone: "bad", glyph: "✕", of: ["invalid", "quarantined", "failed", "fail", "failing", "error", "tainted", "out of limit", "unresolved"] },
-  { tone: "warn", glyph: "!", of: ["incomplete", "missing", "moved", "open", "gap", "uncovered", "warning", "suspect", "drifted", "undeveloped"] },
-  { tone: "warn", glyph: "◐", of: ["under-verified", "partial", "stale", "skipped", "waived", "covered", "planned", "accounted"] },
+  {
+    tone: "bad",
+    glyph: "✕",
+    of: [
+      "invalid",
+      "quarantined",
+      "failed",
+      "fail",
+      "failing",
+      "error",
+      "tainted",
+      "out of limit",
+      "uncovered",
+      "unresolved",
+    ],
+  },
+  {
+    tone: "warn",
+    glyph: "!",
+    of: ["incomplete", "missing", "moved", "open", "gap", "warning", "suspect", "drifted", "undeveloped"],
+  },
+  {
+    tone: "warn",
+    glyph: "◐",
+    of: ["under-verified", "partial", "stale", "skipped", "waived", "covered", "planned", "accounted"],
+  },
   { tone: "none", glyph: "○", of: [] },
-  { tone: "good", glyph: "✓", of: ["verified", "validated", "mitigated", "passed", "pass", "passing", "supported", "within limit"] },
+  {
+    tone: "good",
+    glyph: "✓",
+    of: ["verified", "validated", "mitigated", "passed", "pass", "passing", "supported", "within limit"],
+  },
 ];
 const RANKS = new Map(TONES.flatMap(({ of }, rank) => of.map((status) => [status, rank])));
 
@@ -38,7 +65,7 @@ export const badge = (status, word = status) =>
   status ? h("span", { class: `badge ${toneOf(status)}` }, glyph(status), word) : null;
 
 /** @param {(string | false | undefined)[] | undefined} words */
-export const chips = (words) => (words ?? []).map((word) => word && [" ", h("span", { class: "chip" }, word)]);
+export const chips = (words) => [...new Set(words)].map((word) => word && [" ", h("span", { class: "chip" }, word)]);
 
 /**
  * @param {string} route
@@ -100,7 +127,9 @@ function sourceUrl(template, path, line) {
   const encoded = path.split("/").map(encodeURIComponent).join("/");
   const address = template?.replaceAll("{path}", encoded).replaceAll("{line}", String(line || 1));
   const base = "file:///";
-  return address && URL.canParse(address, base) && !/^(javascript|data):/.test(new URL(address, base).protocol) && address;
+  return (
+    address && URL.canParse(address, base) && !/^(javascript|data):/.test(new URL(address, base).protocol) && address
+  );
 }
 
 /** @param {string} text */
@@ -143,9 +172,15 @@ export const section = (title, ...content) => h("section", null, h("h2", null, t
  * @param {[Child, Child][]} pairs
  */
 export function facts(pairs) {
-  const filled = pairs.filter(([, value]) => isPresent(value) && value !== "" && !(Array.isArray(value) && !value.length));
+  const filled = pairs.filter(
+    ([, value]) => isPresent(value) && value !== "" && !(Array.isArray(value) && !value.length),
+  );
   if (!filled.length) return null;
-  return h("dl", { class: "facts" }, filled.map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, value))));
+  return h(
+    "dl",
+    { class: "facts" },
+    filled.map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, value))),
+  );
 }
 
 /**
@@ -159,11 +194,13 @@ export const notice = (tone, ...content) => h("div", { class: `notice ${tone}` }
  * @param {[status: string, count: number][]} shares
  */
 export function bar(shares) {
-  const parts = shares.filter(([, count]) => count > 0).map(([status, count]) => {
-    const part = h("span", { class: toneOf(status) });
-    part.style.flexGrow = String(count);
-    return part;
-  });
+  const parts = shares
+    .filter(([, count]) => count > 0)
+    .map(([status, count]) => {
+      const part = h("span", { class: toneOf(status) });
+      part.style.flexGrow = String(count);
+      return part;
+    });
   return h("span", { class: "bar", "aria-hidden": true }, parts);
 }
 
@@ -172,7 +209,15 @@ export function bar(shares) {
  * @param {number} all
  */
 export const progress = (done, all) =>
-  h("span", { class: "progress" }, bar([["passed", done], ["", all - done]]), `${number(done)} of ${number(all)}`);
+  h(
+    "span",
+    { class: "progress" },
+    bar([
+      ["passed", done],
+      ["", all - done],
+    ]),
+    `${number(done)} of ${number(all)}`,
+  );
 
 /**
  * A link to an item that has no page of its own.
@@ -191,4 +236,9 @@ export const tile = (value, label, address) =>
   h(address ? "a" : "div", { class: "tile card", href: address }, h("strong", null, value), h("span", null, label));
 
 /** @param {Child[]} items */
-export const list = (items) => h("ul", { class: "plain" }, items.map((item) => h("li", null, item)));
+export const list = (items) =>
+  h(
+    "ul",
+    { class: "plain" },
+    items.map((item) => h("li", null, item)),
+  );

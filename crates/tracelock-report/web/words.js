@@ -44,6 +44,9 @@ export const kindName = (kind) => KINDS.get(kind) ?? sentence(kind);
  */
 export function plain(value) {
   if (Array.isArray(value)) return value.map(plain).join(", ");
-  if (value && typeof value === "object") return Object.entries(value).map(([key, it]) => `${key}: ${plain(it)}`).join("; ");
+  if (value && typeof value === "object")
+    return Object.entries(value)
+      .map(([key, it]) => `${key}: ${plain(it)}`)
+      .join("; ");
   return String(value ?? "");
 }

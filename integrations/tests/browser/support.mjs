@@ -52,7 +52,10 @@ export async function open(t, url, { allowed, ...options } = {}) {
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   t.after(async () => {
     await context.close();
-    assert.deepEqual(errors.filter((text) => !allowed?.test(text)), []);
+    assert.deepEqual(
+      errors.filter((text) => !allowed?.test(text)),
+      [],
+    );
   });
   await page.goto(url);
   return page;
