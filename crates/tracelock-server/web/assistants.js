@@ -67,7 +67,7 @@ async function preview(title, request, onSent) {
   const part = (heading, text) => h("div", null, h("h3", null, heading), h("pre", null, text));
   const { feedback } = openDialog({
     title: "This is exactly what will be sent",
-    body: [facts([["To", endpoint], ["Model", model]]), part("Instructions", system), part("Request", prompt)],
+    body: [facts([["To", endpoint], ["Model", model]]), part("From your project", prompt), part("Instructions", system)],
     submit: "Send",
     wide: true,
     async onSubmit() {

@@ -19,8 +19,8 @@ export function entityActions(line, detail) {
   const { id } = line;
   const form = formOf(line, detail);
   return [
-    h("a", { class: "button quiet", href: href("graph", id) }, "Graph"),
-    session.state.git && h("a", { class: "button quiet", href: href("history", id) }, "History"),
+    h("a", { class: "button", href: href("graph", id) }, "Graph"),
+    session.state.git && h("a", { class: "button", href: href("history", id) }, "History"),
     line.suspect && reviewButton(id),
     form
       ? [

@@ -5,9 +5,10 @@ import { href } from "../../tracelock-report/web/widgets.js";
 import { get, hasCode } from "./api.js";
 import { openChangeDialog } from "./change-dialog.js";
 import { button, field, textInput } from "./controls.js";
-import { fieldInput, hasInput } from "./inputs.js";
+import { fieldInput, shownFields } from "./inputs.js";
 import { actionButton, failure, message } from "./messages.js";
 import { suggesting } from "./picker.js";
+import { withProposal } from "./proposed.js";
 import { same, textOf } from "./values.js";
 
 /** @import { Control, Entity, Fields, Form } from "./types.js" */
@@ -15,7 +16,7 @@ import { same, textOf } from "./values.js";
 /** @param {Form} form @param {string} [id] */
 function fieldSet(form, id) {
   const element = h("div", { class: "form-grid" });
-  const forms = form.fields.filter(hasInput);
+  const forms = shownFields(form.fields);
   /** @type {Fields} */
   let written = {};
   /** @type {Control[]} */
@@ -66,7 +67,8 @@ export async function editEntity(id, proposed = {}, onSaved) {
   let base = opened;
   const fields = fieldSet(form, id);
   const isChanged = () => changedKeys(base.fields, fields.read()).length > 0;
-  fields.fill({ ...base.fields, ...proposed });
+  const start = withProposal(form, base.fields, proposed);
+  fields.fill(start.fields);
 
   /** @param {Entity} theirs @param {Fields} kept */
   function continueFrom(theirs, kept) {
@@ -101,7 +103,7 @@ export async function editEntity(id, proposed = {}, onSaved) {
 
   const { check } = openChangeDialog({
     title: `Edit ${id}`,
-    body: [fields.element],
+    body: [start.remark, fields.element],
     submit: "Save",
     wide: true,
     isChanged,
@@ -130,13 +132,16 @@ export async function createEntity(kind, { format, proposed = {}, onSaved } = {}
     field(form.format === "markdown" ? "Folder" : "File", suggesting(file, () => form.files.map((value) => ({ value })))),
   );
   const fields = fieldSet(form);
-  const read = () => ({ ...fields.read(), id: id.value.trim() });
-  fields.fill({ ...form.template, ...proposed });
+  // The file gets the keys in this order.
+  const keys = Object.fromEntries(["type", "id", ...form.fields.map((it) => it.key)].map((key) => [key, undefined]));
+  const read = () => ({ ...keys, ...fields.read(), id: id.value.trim() });
+  const start = withProposal(form, form.template, proposed);
+  fields.fill(start.fields);
   const first = read();
   const request = () => ({ action: "create", kind, format: form.format, file: file.value.trim(), fields: read() });
   openChangeDialog({
     title: `New ${form.noun}`,
-    body: [place, fields.element],
+    body: [start.remark, place, fields.element],
     submit: "Create",
     wide: true,
     isChanged: () => !same(first, read()),

@@ -2,14 +2,16 @@
 
 import { fill, h } from "../../tracelock-report/web/dom.js";
 import { href } from "../../tracelock-report/web/widgets.js";
+import { counted } from "../../tracelock-report/web/words.js";
 import { declareAuthor, declaredAuthor } from "./api.js";
 import { button, field, textInput } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { createEntity } from "./form.js";
-import { attempt, message } from "./messages.js";
+import { attempt, conflictList, message } from "./messages.js";
 import { session, store } from "./session.js";
 
 export const banner = h("div", { class: "editor-banner" });
+const newButton = button("New…", chooseKind);
 const authorButton = button("", askForAuthor, "quiet");
 
 export const author = () => declaredAuthor() || session.state.author || "";
@@ -17,10 +19,11 @@ export const author = () => declaredAuthor() || session.state.author || "";
 /** @param {string} author */
 export const nameOf = (author) => author.replace(/\s*<[^<>]*>$/, "");
 
-export const headerButtons = () => [button("New…", chooseKind), authorButton];
+export const headerButtons = () => [newButton, authorButton];
 
 export async function refreshFrame() {
   authorButton.textContent = author() ? `Editing as ${nameOf(author())}` : "Set your name";
+  newButton.hidden = !session.forms.some((it) => it.creatable);
   const overview = session.lost ? undefined : await store.part("overview").catch(() => undefined);
   const next = h("div", null, trouble() ?? quarantines(overview?.summary.test_cases_quarantined));
   // A screen reader would read an alert again each time that it is put in.
@@ -36,8 +39,9 @@ function trouble() {
     return message("bad", "The connection to the server is lost. ", [], "Open forms keep their text. Trying again…");
   }
   if (!state.problem) return null;
-  const advice = h("p", null, "Do not rely on the views until the files are mended.");
-  return message("bad", `The project cannot be read: ${state.problem.error}`, state.problem.conflicts, advice);
+  const { error, conflicts = [] } = state.problem;
+  const details = h("details", { open: conflicts.length === 1 }, h("summary", null, counted(conflicts.length, "problem")), conflictList(conflicts));
+  return message("bad", `The project cannot be assessed: ${error}`, [], conflicts.length > 0 && details);
 }
 
 /** @param {number | undefined} count */
@@ -71,6 +75,5 @@ function chooseKind() {
       return attempt(() => createEntity(kind, { format }));
     }),
   );
-  const none = h("p", null, "The editor writes YAML and Markdown, and this model has neither.");
-  const { dialog } = openDialog({ title: "What do you want to add?", body: [forms.length ? h("div", { class: "kinds" }, choices) : none] });
+  const { dialog } = openDialog({ title: "What do you want to add?", body: [h("div", { class: "kinds" }, choices)] });
 }

@@ -31,7 +31,12 @@ const grouped = ({ label }, { element, read }) => ({
 /** @type {Record<string, (form: FieldForm, value: unknown, id?: string) => Control>} */
 const INPUTS = {
   text: (form, value) => plain(form, (textOf(value).trim().includes("\n") ? textArea : textInput)(textOf(value))),
-  long: (form, value) => plain(form, textArea(textOf(value))),
+  long(form, value) {
+    // The line breaks around a text belong to the file's layout, so they are hidden and kept.
+    const [, before = "", text = "", after = ""] = /^([\r\n]*)([^]*?)([\r\n]*)$/.exec(textOf(value)) ?? [];
+    const { element, read } = plain(form, textArea(text));
+    return { element, read: () => read() && before + read() + after };
+  },
   choice: (form, value) => plain(form, select([["", "—"], ...(form.options ?? [])], textOf(value))),
   flag(form, value) {
     const { input, element } = checkbox(form.label, isTrue(value));
@@ -56,14 +61,22 @@ const INPUTS = {
   rows: (form, value) => grouped(form, rowsInput(form.options ?? [], value)),
 };
 
-/** Notes have no input here, since they are kept on the entity's page. @param {FieldForm} form */
-export const hasInput = (form) => form.input in INPUTS && form.key !== "id";
+const SENTENCES = ["title", "name", "hazard", "harm"];
+
+/** What an entity says comes first, then what it is tied to. */
+const GROUPS = [["long"], ["choice"], ["links"], ["claims"], ["text", "list", "flag"], ["rows", "mapping"]];
+
+/** @param {FieldForm} form */
+const groupOf = ({ key, input }) => (SENTENCES.includes(key) ? 0 : GROUPS.findIndex((it) => it.includes(input)));
+
+/** The fields that a form shows, in its order. Notes are kept on the entity's page. @param {FieldForm[]} forms */
+export const shownFields = (forms) =>
+  forms.filter((it) => it.input in INPUTS && it.key !== "id").sort((a, b) => groupOf(a) - groupOf(b));
 
 /** @param {FieldForm} form @param {unknown} value @param {string} [id] The entity that has the field. */
 export function fieldInput(form, value, id) {
   const control = keeping(value, INPUTS[form.input](form, value, id));
-  const isShort = ["text", "choice", "list", "flag"].includes(form.input) && !["title", "name"].includes(form.key);
-  control.element.classList.toggle("short", isShort);
+  if (!SENTENCES.includes(form.key)) control.element.dataset.input = form.input;
   control.element.classList.toggle("required", Boolean(form.required));
   return control;
 }

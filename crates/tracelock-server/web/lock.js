@@ -65,7 +65,7 @@ async function review(id) {
   /** @type {Entity} */
   const { version, fields } = await get("entity", { id });
   const reworded = await get("reworded", { id }).catch(() => null);
-  const present = ["title", "name", "description", "body"].filter((key) => fields?.[key]).map((key) => h("p", { class: "prose" }, textOf(fields[key])));
+  const present = ["title", "name", "description", "BODY"].filter((key) => fields?.[key]).map((key) => h("p", { class: "prose" }, textOf(fields[key])));
   openChangeDialog({
     title: `Review ${id}`,
     body: [

@@ -11,7 +11,7 @@ import { createButton } from "./form.js";
 import { banner, headerButtons, refreshFrame } from "./frame.js";
 import { graphView } from "./graph.js";
 import { lockView } from "./lock.js";
-import { caseActions } from "./move.js";
+import { caseActions, claimingKinds } from "./move.js";
 import { noteActions } from "./notes.js";
 import { queueView } from "./queue.js";
 import { follow, session, store, synchronise } from "./session.js";
@@ -52,11 +52,21 @@ const { refresh } = start({
     { group: "Work", route: "lock", label: "Lock" },
     { group: "Work", route: "worksheet", label: "Worksheet", shown: () => session.state.worksheets.length > 0 },
     { group: "Work", route: "assistants", label: "Assistants" },
-    { group: "Versions", route: "versions", label: "Changes and baselines", shown: hasGit },
+    { group: "Versions", route: "versions", label: "Changes", shown: hasGit },
     { group: "Versions", route: "history", label: "History", shown: hasGit },
     { group: "Versions", route: "compare", label: "Compare", shown: hasGit },
   ],
-  slots: { header: headerButtons, entityActions, listActions, caseActions, noteActions, sourceHref },
+  slots: {
+    header: headerButtons,
+    entityActions,
+    listActions,
+    noteActions,
+    sourceHref,
+    // Only a model with claims can move a case; the others get no column for it.
+    get caseActions() {
+      return claimingKinds().length ? caseActions : undefined;
+    },
+  },
 });
 
 const main = document.querySelector("main");

@@ -26,6 +26,12 @@ const conflictItem = ({ message, fix, place }) =>
     fix ? h("div", { class: "remedy" }, "To mend it: ", ...withCode(fix)) : null,
   );
 
+/** @param {Conflict[]} conflicts */
+export function conflictList(conflicts) {
+  const hidden = conflicts.length - MOST_CONFLICTS;
+  return h("ul", {}, conflicts.slice(0, MOST_CONFLICTS).map(conflictItem), hidden > 0 && h("li", {}, `and ${hidden} more`));
+}
+
 /**
  * @param {"bad" | "warn" | "good" | "none"} tone
  * @param {string} heading
@@ -33,13 +39,11 @@ const conflictItem = ({ message, fix, place }) =>
  * @param {...import("../../tracelock-report/web/dom.js").Child} more
  */
 export function message(tone, heading, conflicts = [], ...more) {
-  const hidden = conflicts.length - MOST_CONFLICTS;
-  const items = conflicts.slice(0, MOST_CONFLICTS).map(conflictItem);
   return h(
     "div",
     { class: `notice callout ${tone}`, role: tone === "bad" ? "alert" : "status" },
     h("strong", {}, ...withCode(capitalised(heading))),
-    items.length ? h("ul", {}, ...items, hidden > 0 ? h("li", {}, `and ${hidden} more`) : null) : null,
+    conflicts.length > 0 && conflictList(conflicts),
     ...more,
   );
 }

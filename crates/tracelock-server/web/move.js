@@ -14,11 +14,11 @@ import { session } from "./session.js";
 
 /** @import { Case } from "../../tracelock-report/web/parts.js" */
 
-const claimingKinds = () => session.forms.filter((form) => form.fields.some((it) => it.input === "claims")).map((it) => it.kind);
+export const claimingKinds = () =>
+  session.forms.filter((form) => form.creatable && form.fields.some((it) => it.input === "claims")).map((it) => it.kind);
 
 /** @param {Case} testCase */
 export function caseActions(testCase) {
-  if (!claimingKinds().length) return null;
   if (testCase.quarantine === "multi-tag") return h("small", null, "Leave one tag in its test");
   return button(testCase.owners || testCase.disputed ? "Move" : "Assign", () => move(testCase), "small");
 }

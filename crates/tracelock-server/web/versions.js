@@ -30,7 +30,7 @@ export async function versionsView({ store }) {
   const { branch, head, pending, changes, baselines } = versions;
   const actions = [head && button("New baseline", () => baseline(versions)), pending.length > 0 && button("Commit", () => commit(versions), "primary")];
   return [
-    pageHead("Versions", [branch ? `On branch ${branch}` : "On no branch", head ? [", at ", short(head), "."] : ", with no commit yet."], actions),
+    pageHead("Changes and baselines", [branch ? `On branch ${branch}` : "On no branch", head ? [", at ", short(head), "."] : ", with no commit yet."], actions),
     section("Pending changes", pending.length > 0 && pendingFiles(pending), entityChanges(changes, lines, pending.length ? "No entity has changed." : "Everything is committed.")),
     section(
       "Baselines",
