@@ -15,6 +15,8 @@ pub struct Annotated {
     pub files_read: usize,
     /// The files that could not be read, each with the cause.
     pub skipped: Vec<(Text, String)>,
+    /// A requirement that no annotation implements has a gap.
+    pub expects_implementation: bool,
     by_entity: Grouped<u32>,
 }
 
@@ -30,12 +32,17 @@ impl Annotated {
             files_read,
             skipped,
             root: String::new(),
+            expects_implementation: true,
         }
     }
 
     /// The same annotations, tied to an edited model.
     pub fn again(&self, model: &Model) -> Self {
-        Self { root: self.root.clone(), ..Self::new(model, self.all.clone(), self.files_read, self.skipped.clone()) }
+        Self {
+            root: self.root.clone(),
+            expects_implementation: self.expects_implementation,
+            ..Self::new(model, self.all.clone(), self.files_read, self.skipped.clone())
+        }
     }
 
     pub fn place(&self, annotation: &Annotation) -> Place {
@@ -54,7 +61,8 @@ impl Annotated {
     /// Whether `id` is a requirement that some code should implement, and none says that it does.
     pub fn lacks_implementation(&self, model: &Model, id: EntityId) -> bool {
         let entity = &model[id];
-        entity.kind == Kind::Requirement
+        self.expects_implementation
+            && entity.kind == Kind::Requirement
             && model.children(id).is_empty()
             && !entity.is_heading()
             && !matches!(entity.lifecycle(), Some(Lifecycle::Obsolete | Lifecycle::Unsupported))

@@ -86,7 +86,9 @@ impl Repository {
             Ok(then.is_some())
         })?;
         let fields = then.map(|then| change(Some(&then), Some(now)).map(|it| it.fields).unwrap_or_default());
-        Ok(fields.map(|fields| fields.into_iter().map(|(name, change)| Rewording { name, change }).collect()))
+        // No fingerprint covers the notes.
+        let reworded = |(name, change)| (name != "notes").then_some(Rewording { name, change });
+        Ok(fields.map(|fields| fields.into_iter().filter_map(reworded).collect()))
     }
 }
 

@@ -105,6 +105,17 @@ fn label(key: &str) -> String {
     if ["id", "sil", "asil", "pl", "cal", "wcet"].contains(&key) {
         return key.to_uppercase();
     }
+    let usual = match key {
+        "silLevel" => Some("SIL"),
+        "asilLevel" => Some("ASIL"),
+        "breakdownAdr" => Some("Breakdown decision"),
+        "reqDomain" => Some("Domain"),
+        "extRef" => Some("Reference"),
+        _ => None,
+    };
+    if let Some(usual) = usual {
+        return usual.into();
+    }
     let words = key
         .chars()
         .skip(1)

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use tracelock_core::findings::{Finding, lock_invalid};
+use tracelock_core::label;
 use tracelock_core::lock::coverage::{Component, Coverage};
 use tracelock_core::model::{EntityId, Model};
 use tracelock_core::source::{Place, SourceFile};
@@ -17,7 +18,7 @@ use crate::settings::paths;
 use crate::{Error, LockChoice, Project, Request};
 
 const DEFAULT_PATH: &str = "test_case_coverage.lock.yaml";
-const KEYS: &[&str] = &["path", "package", "own_requirements"];
+const KEYS: &[&str] = &["path", "package", "own_requirements", "targets", "update"];
 
 /// A `[[coverage_lock]]` in the settings, or what the command line says of one.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +27,10 @@ pub struct CoverageChoice {
     pub package: Option<String>,
     /// The files and directories with the component's own requirements. None stands for all.
     pub own_requirements: Vec<PathBuf>,
+    /// The test targets whose results the lock is about. `None` stands for all.
+    pub targets: Option<Vec<String>>,
+    /// The command that messages name for an update.
+    pub update: Option<String>,
 }
 
 impl CoverageChoice {
@@ -36,6 +41,11 @@ impl CoverageChoice {
                 "path" => choice.path = reader.text(entry.value, entry.key).map(PathBuf::from),
                 "package" => choice.package = reader.text(entry.value, entry.key).map(String::from),
                 "own_requirements" => choice.own_requirements = paths(reader, entry.value, entry.key),
+                "targets" => {
+                    let labels = entry.value.one_or_many().filter_map(|it| reader.text(it, entry.key));
+                    choice.targets = Some(labels.map(String::from).collect());
+                }
+                "update" => choice.update = reader.text(entry.value, entry.key).map(String::from),
                 _ => reader.unknown_key(&entry, "a coverage lock", KEYS),
             }
         }
@@ -90,6 +100,7 @@ impl Project {
                     path: asked.path.clone().or(known.path),
                     package: asked.package.clone().or(known.package),
                     own_requirements: own,
+                    ..known
                 }]
             }
         };
@@ -110,6 +121,7 @@ impl Project {
 
     fn open_coverage_lock(&self, choice: CoverageChoice, update: &str) -> Opened {
         let (path, shown) = (choice.path(), self.workspace.show(choice.path()));
+        let update = &choice.update.as_ref().map_or_else(|| update.into(), |own| format!("`{own}`"));
         let source = match text::read(path, &shown) {
             Err(_) if path.try_exists().is_ok_and(|exists| !exists) => Ok(SourceFile::new(&shown, String::new())),
             read => read,
@@ -130,6 +142,7 @@ impl Project {
         let component = Component {
             package,
             requirements: Vec::new(),
+            targets: None,
             source: source.unwrap_or_else(|_| SourceFile::new(&shown, String::new())),
             locked,
             update: update.into(),
@@ -168,7 +181,12 @@ impl Project {
         let own = model.entities().filter(|(_, entity)| entity.is_component_level && is_own[entity.span.file as usize]);
         let mut requirements: Vec<EntityId> = own.map(|(id, _)| id).collect();
         requirements.sort_by_key(|&id| &model[id].id);
-        Ok((Component { requirements, ..opened.component }, opened.file))
+        let canonical = |written: &String| {
+            label::canonical(written, &model.policy.main_repo)
+                .map_err(|why| Error::Usage(format!("the coverage lock's target {written}: {why}")))
+        };
+        let targets = opened.choice.targets.as_ref().map(|all| all.iter().map(canonical).collect()).transpose()?;
+        Ok((Component { requirements, targets, ..opened.component }, opened.file))
     }
 }
 

@@ -66,9 +66,14 @@ pub fn directory_in_repository(directory: &Path) -> String {
 impl Project {
     /// `root` is the directory that paths are shown relative to.
     pub fn open(root: PathBuf) -> Result<Self, Error> {
+        Self::with_settings(root, None)
+    }
+
+    /// `settings` is read in place of `tracelock.toml`.
+    pub fn with_settings(root: PathBuf, settings: Option<&Path>) -> Result<Self, Error> {
         Ok(Self {
             workspace: Workspace { root, snapshot: None },
-            settings: Settings::read()?,
+            settings: Settings::read(settings)?,
             progress: Progress::default(),
         })
     }

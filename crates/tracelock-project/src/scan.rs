@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tracelock_code::scan;
 use tracelock_core::annotated::Annotated;
+use tracelock_core::annotation::Relation;
 use tracelock_core::findings::{self, Finding, Severity, unknown_annotation};
 use tracelock_core::model::Model;
 use tracelock_input::tree::Node;
@@ -18,6 +19,8 @@ pub struct ScanChoice {
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     pub files: Vec<PathBuf>,
+    /// The scan was not asked for, so a project that annotates no implementation at all lacks none.
+    pub is_unasked: bool,
 }
 
 impl ScanChoice {
@@ -58,6 +61,8 @@ impl Project {
             ));
         }
         let mut annotated = Annotated::new(model, found.annotations, found.files_read, found.skipped);
+        annotated.expects_implementation =
+            !choice.is_unasked || annotated.all.iter().any(|it| it.relation == Relation::Implements);
         if let root = self.workspace.show(root)
             && root != "."
             && !root.is_empty()

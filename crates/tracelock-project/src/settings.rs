@@ -6,6 +6,7 @@ use tracelock_core::Text;
 use tracelock_core::findings::Finding;
 use tracelock_core::setup::Setup;
 use tracelock_core::source::SourceFile;
+use tracelock_input::files::slashed;
 use tracelock_input::text;
 use tracelock_input::tree::{Node, Tree};
 use tracelock_model::Reader;
@@ -38,12 +39,13 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// The settings of the current directory, if it has any.
-    pub fn read() -> Result<Self, Error> {
-        if Path::new(FILE).symlink_metadata().is_err() {
+    /// The settings in `named`, or else those of the current directory, if it has any.
+    pub fn read(named: Option<&Path>) -> Result<Self, Error> {
+        let path = named.unwrap_or(Path::new(FILE));
+        if named.is_none() && path.symlink_metadata().is_err() {
             return Ok(Self::default());
         }
-        match Self::parse(&text::read(Path::new(FILE), FILE)?) {
+        match Self::parse(&text::read(path, &slashed(path))?) {
             (settings, findings) if findings.is_empty() => Ok(settings),
             (_, findings) => Err(Error::Invalid("settings file", findings)),
         }
@@ -89,14 +91,14 @@ impl Settings {
                 _ => reader.unknown_key(&entry, FILE, &[KEYS, setup::KEYS].concat()),
             }
         }
-        (Self { exists: true, source: SourceFile::new(FILE, source.text.clone()), ..settings }, reader.findings)
+        (Self { exists: true, source: SourceFile::new(&source.path, source.text.clone()), ..settings }, reader.findings)
     }
 
     /// The tables that the model takes over, and the file that they are in.
     pub fn of_model(&self) -> tracelock_model::Settings {
         let [config, trlc] = [&self.config, &self.trlc].map(|tree| Some(tree.as_ref()?.documents().next()?.detach()));
         tracelock_model::Settings {
-            source: SourceFile::new(FILE, self.source.text.clone()),
+            source: SourceFile::new(if self.exists { &self.source.path } else { FILE }, self.source.text.clone()),
             config,
             trlc,
             setup: self.setup.clone(),

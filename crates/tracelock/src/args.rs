@@ -176,7 +176,13 @@ pub struct SourceArgs {
 impl SourceArgs {
     pub fn choice(&self) -> ScanChoice {
         let Self { root, include, exclude, files } = self;
-        ScanChoice { root: root.clone(), include: include.clone(), exclude: exclude.clone(), files: files.clone() }
+        ScanChoice {
+            root: root.clone(),
+            include: include.clone(),
+            exclude: exclude.clone(),
+            files: files.clone(),
+            is_unasked: false,
+        }
     }
 }
 

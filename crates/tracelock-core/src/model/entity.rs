@@ -144,6 +144,8 @@ pub struct Entity {
     pub expects_tests: bool,
     /// It is a requirement of the sort that a coverage lock lists.
     pub is_component_level: bool,
+    /// It is read for the references to it, and is another project's to prove.
+    pub is_imported: bool,
 }
 
 impl Entity {
@@ -166,6 +168,7 @@ impl Entity {
             follows_conventions: kind.is_judged(),
             expects_tests: false,
             is_component_level: kind == Kind::Requirement,
+            is_imported: false,
         }
     }
 
@@ -251,10 +254,11 @@ impl Entity {
     /// Whether the gate holds the project to this entity. Only a requirement can be out of scope.
     pub fn is_in_scope(&self) -> bool {
         self.kind != Kind::Requirement
-            || !matches!(
-                self.lifecycle(),
-                Some(Lifecycle::Draft | Lifecycle::Proposed | Lifecycle::Obsolete | Lifecycle::Unsupported)
-            )
+            || !self.is_imported
+                && !matches!(
+                    self.lifecycle(),
+                    Some(Lifecycle::Draft | Lifecycle::Proposed | Lifecycle::Obsolete | Lifecycle::Unsupported)
+                )
     }
 
     pub fn is_exclusive(&self) -> bool {

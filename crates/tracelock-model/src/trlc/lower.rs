@@ -29,7 +29,9 @@ pub(super) fn lower(files: &mut [File], types: &Types, roles: &Roles, is_sound: 
     }
     files.par_iter_mut().for_each(|file| {
         let records = std::mem::take(&mut file.records).into_iter();
-        file.part.entities = records.map(|record| entity(record, file.index, types, roles)).collect();
+        let is_imported = !roles.is_in_scope(&file.source.path);
+        file.part.entities =
+            records.map(|record| Entity { is_imported, ..entity(record, file.index, types, roles) }).collect();
     });
 }
 

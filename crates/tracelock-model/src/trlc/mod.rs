@@ -113,7 +113,8 @@ pub(crate) fn read(parts: &mut [(SourceFile, Part)], settings: Option<Node>, rea
     if !is_sound(&files) {
         return None;
     }
-    let roles = Roles::read(settings, &types, reader);
+    let paths: Vec<&str> = files.iter().map(|file| &*file.source.path).collect();
+    let roles = Roles::read(settings, &types, &paths, reader);
     files.par_iter_mut().filter(|file| !file.has_types()).for_each(|file| {
         let read = records::read(file.preamble.body, Scope::new(&packages, &file.preamble), &types);
         (file.records, file.is_cut_short) = (read.records, read.is_cut_short);

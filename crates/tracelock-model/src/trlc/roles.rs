@@ -1,5 +1,7 @@
 //! The table `[trlc]`: what a project's types and fields mean for verification.
 
+use std::path::{Component, Path, PathBuf};
+
 use tracelock_core::Text;
 use tracelock_core::source::Located;
 use tracelock_core::suggest::one_of;
@@ -8,8 +10,16 @@ use tracelock_input::tree::{self, Node};
 use super::types::{Form, Member, Type, TypeId, Types};
 use crate::Reader;
 
-const KEYS: &[&str] =
-    &["requirements", "component_requirements", "parents", "description", "version", "levels", "configurations"];
+const KEYS: &[&str] = &[
+    "requirements",
+    "component_requirements",
+    "parents",
+    "description",
+    "version",
+    "levels",
+    "configurations",
+    "scope",
+];
 const SCORE_COMPONENT: &str = "ScoreReq.CompReq";
 const SCORE_REQUIREMENTS: [&str; 3] = [SCORE_COMPONENT, "ScoreReq.FeatReq", "ScoreReq.AssumedSystemReq"];
 
@@ -23,6 +33,8 @@ pub(super) struct Roles {
     pub version: Text,
     pub levels: Mapping,
     pub configurations: Mapping,
+    /// The files and directories whose requirements the project has to prove. `None` stands for all.
+    scope: Option<Vec<PathBuf>>,
 }
 
 /// What the values of one field stand for.
@@ -52,7 +64,11 @@ struct Checker<'c, 'a> {
 }
 
 impl Roles {
-    pub fn read(table: Option<Node>, types: &Types, reader: &mut Reader) -> Self {
+    pub fn is_in_scope(&self, file: &str) -> bool {
+        self.scope.as_ref().is_none_or(|scope| scope.iter().any(|path| Path::new(file).starts_with(path)))
+    }
+
+    pub fn read(table: Option<Node>, types: &Types, files: &[&str], reader: &mut Reader) -> Self {
         let mut roles = Self {
             requirements: default_requirements(types),
             component_requirements: types.named(SCORE_COMPONENT).map(|id| vec![id]),
@@ -61,6 +77,7 @@ impl Roles {
             version: "version".into(),
             levels: Mapping::default(),
             configurations: Mapping::default(),
+            scope: None,
         };
         let entries = table.and_then(|table| reader.mapping(table, "`trlc`")).unwrap_or_default();
         let mut checker = Checker { types, reader, requirements: Vec::new() };
@@ -89,6 +106,7 @@ impl Roles {
                 }
                 "levels" => roles.levels = checker.mapping(node, key, true),
                 "configurations" => roles.configurations = checker.mapping(node, key, false),
+                "scope" => roles.scope = Some(node.one_or_many().filter_map(|it| checker.place(it, files)).collect()),
                 _ => checker.reader.unknown_key(entry, "`[trlc]`", KEYS),
             }
         }
@@ -140,6 +158,15 @@ impl<'c> Checker<'c, '_> {
             found.map(|(id, _)| id)
         };
         names.into_iter().filter_map(find).collect()
+    }
+
+    fn place(&mut self, node: Node, files: &[&str]) -> Option<PathBuf> {
+        let written = self.reader.text(node, "scope")?;
+        let path: PathBuf = Path::new(written).components().filter(|part| *part != Component::CurDir).collect();
+        if !files.iter().any(|file| Path::new(file).starts_with(&path)) {
+            self.reader.fail(node.offset(), format!("the model has no TRLC file at {written}"), one_of(written, files));
+        }
+        Some(path)
     }
 
     fn field(&mut self, node: Node, key: &str, demand: &str, fits: impl Fn(&Member) -> bool) -> Option<Text> {

@@ -43,7 +43,7 @@ pub struct Inputs {
     #[arg(long, value_name = "PATH", num_args = 1..)]
     own_requirements: Vec<PathBuf>,
 
-    /// In development, `check` prints the same and exits 0
+    /// In development, `check` prints the same, and fails only for a test that has not passed
     #[arg(long, value_enum, default_value = "release")]
     maturity: Maturity,
 
@@ -70,8 +70,12 @@ enum Maturity {
 impl Flags for Inputs {
     fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
         let own_requirements = self.own_requirements.clone();
-        request.coverage =
-            Some(CoverageChoice { path: self.lock.clone(), package: self.package.clone(), own_requirements });
+        request.coverage = Some(CoverageChoice {
+            path: self.lock.clone(),
+            package: self.package.clone(),
+            own_requirements,
+            ..CoverageChoice::default()
+        });
         [&self.model as &dyn Flags, &self.evidence, &self.specifications]
             .iter()
             .try_for_each(|flags| flags.add_to(request))
@@ -101,7 +105,8 @@ impl CoverageLock {
             .collect();
         let warnings = keep(loaded.coverage_warnings(attribution));
         let fails = rows.iter().any(|row| matches!(row.outcome, Outcome::Fails | Outcome::Refused));
-        let is_excused = fails && matches!(self, Self::Check(_)) && inputs.maturity == Maturity::Development;
+        let is_lenient = matches!(self, Self::Check(_)) && inputs.maturity == Maturity::Development;
+        let is_excused = fails && is_lenient && !locks.iter().any(|lock| lock.is_blocked(true));
         if inputs.json {
             console::data(|out| coverage::write_json(out, &rows, warnings))?;
         } else {

@@ -121,6 +121,7 @@ impl Command {
 /// What was said before the command's name.
 pub struct Context {
     pub root: PathBuf,
+    pub settings: Option<PathBuf>,
     pub model: Vec<PathBuf>,
 }
 
@@ -133,7 +134,7 @@ impl Context {
     ) -> Result<&'static T, Failure> {
         let mut request = Request { model: self.model.clone(), ..Request::default() };
         flags.iter().try_for_each(|flags| flags.add_to(&mut request))?;
-        let project = Project::open(self.root.clone())?;
+        let project = Project::with_settings(self.root.clone(), self.settings.as_deref())?;
         Ok(keep(console::with_progress(&project.progress, || work(&project, &request))?))
     }
 

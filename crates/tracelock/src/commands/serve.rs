@@ -60,7 +60,8 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, context: &Context) -> Result<Exit, Failure> {
-        let scan = (!self.no_scan).then(|| ScanChoice { root: self.root.clone(), ..ScanChoice::default() });
+        let scan =
+            (!self.no_scan).then(|| ScanChoice { root: self.root.clone(), is_unasked: true, ..ScanChoice::default() });
         let mut request = Request { model: context.model.clone(), scan, ..Request::default() };
         [&self.inputs as &dyn Flags, &WithDocuments].iter().try_for_each(|flags| flags.add_to(&mut request))?;
         let provider = || Provider::from_environment(self.agent_model.as_deref(), self.agent_effort.as_deref());

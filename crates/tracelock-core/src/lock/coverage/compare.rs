@@ -89,7 +89,10 @@ impl<'a> Comparison<'a> {
     pub(crate) fn new(attribution: &Attribution<'a>, component: &'a Component) -> Self {
         let (model, evidence) = (attribution.model, attribution.evidence);
         let silent = evidence.cases().filter(|(id, case)| {
-            case.status() != Status::Passed && case.tags().is_empty() && attribution.decision(*id).is_unowned()
+            case.status() != Status::Passed
+                && case.tags().is_empty()
+                && attribution.decision(*id).is_unowned()
+                && component.has(evidence, case)
         });
         let silent = silent
             .map(|(id, case)| (component.uid(case), id))
@@ -110,7 +113,8 @@ impl<'a> Comparison<'a> {
             all.with_namesakes.append(&mut part.with_namesakes);
         }
         // Nothing says whose tests such a run has lost.
-        all.lines.extend(evidence.targets().iter().flat_map(|target| target.taints()).map(|taint| Line {
+        let taints = evidence.targets().iter().flat_map(|target| target.taints());
+        all.lines.extend(taints.filter(|taint| component.has(evidence, taint)).map(|taint| Line {
             sign: Sign::Unfit,
             topic: Topic::Run,
             requirement: Text::default(),
@@ -209,7 +213,9 @@ impl<'a> Comparer<'_, 'a> {
     }
 
     fn find(&self, uid: &str) -> Option<CaseId> {
-        let index = || self.attribution.evidence.cases().map(|(id, case)| (self.component.uid(case), id)).collect();
+        let (evidence, component) = (self.attribution.evidence, self.component);
+        let own = || evidence.cases().filter(|(_, case)| component.has(evidence, case));
+        let index = || own().map(|(id, case)| (component.uid(case), id)).collect();
         self.by_uid.get_or_init(index).get(uid).copied()
     }
 }

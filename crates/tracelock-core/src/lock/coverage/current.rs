@@ -28,7 +28,8 @@ impl Attribution<'_> {
             };
             Current { test, cases: [id].into(), is_ambiguous: false }
         };
-        let mut tests: Vec<_> = self.held.get(id.index()).iter().map(of_case).collect();
+        let own = self.held.get(id.index()).iter().filter(|&&case| component.has(self.evidence, &self.evidence[case]));
+        let mut tests: Vec<_> = own.map(of_case).collect();
         tests.sort_by(|a, b| a.test.uid.cmp(&b.test.uid));
         tests.dedup_by(|later, first| {
             later.test.uid == first.test.uid && {

@@ -8,7 +8,7 @@ mod current;
 pub use compare::{Comparison, Line, Sign, Topic};
 
 use crate::Text;
-use crate::evidence::Case;
+use crate::evidence::{Case, Evidence};
 use crate::model::EntityId;
 use crate::source::SourceFile;
 use crate::specification::Account;
@@ -20,6 +20,8 @@ pub struct Component {
     pub package: Text,
     /// In the order of their ids' code points.
     pub requirements: Vec<EntityId>,
+    /// The test targets that are its own. `None` stands for all.
+    pub targets: Option<Vec<Text>>,
     pub source: SourceFile,
     pub locked: Coverage,
     /// The command that brings its lock up to date.
@@ -66,6 +68,10 @@ pub fn short_name(case: &Case) -> [&str; 3] {
 }
 
 impl Component {
+    fn has(&self, evidence: &Evidence, case: &Case) -> bool {
+        self.targets.as_ref().is_none_or(|own| own.iter().any(|label| label == evidence.label(case)))
+    }
+
     fn uid(&self, case: &Case) -> Box<str> {
         let ([suite, colon, name], slash) = (short_name(case), if self.package.is_empty() { "" } else { "/" });
         ["//", &self.package, slash, suite, colon, name].concat().into()
