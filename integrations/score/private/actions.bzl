@@ -1,0 +1,68 @@
+"""Runs the binary in build actions."""
+
+visibility("private")
+
+_TOOLCHAIN = Label("//rr:toolchain_type")
+TOOLCHAINS = [_TOOLCHAIN]
+SCRATCH = ".scratch"
+
+# The binary reads tracelock.toml from its working directory, and the one in the execution root would be the user's.
+# So it runs in a mirror of that root, without the files that it would read unasked.
+_RUN = """
+settings=$1 scratch=$2 log=$3; shift 3
+root=$(mktemp -d) || exit
+trap 'rm -rf "$root"' EXIT
+ln -s "$PWD"/* "$root" && rm -f "$root/tracelock.toml" "$root/requirements.yaml" || exit
+cat "$settings" >"$root/tracelock.toml" && cat "$scratch" >"$root/.scratch" || exit
+(cd "$root" && "$@") >"$log" 2>&1
+status=$?
+"""
+
+# Bazel prints whatever an action prints, so one that has nothing to warn of stays silent.
+_FAIL_OR_WARN = """
+if [ $status != 0 ] || grep -q warning: "$log"; then cat "$log"; fi
+exit $status
+"""
+
+_KEEP_STATUS = 'echo $status >"$log.status"'
+
+def quote(word):
+    """The word as a shell reads it back."""
+    return "'" + word.replace("'", "'\\''") + "'"
+
+def binary(ctx):
+    """The File of the binary."""
+    return ctx.toolchains[_TOOLCHAIN].binary
+
+def run(ctx, name, arguments, inputs, message, settings = None, outputs = [], scratch = None, may_fail = False):
+    """Runs the binary.
+
+    Args:
+      ctx: The rule's context.
+      name: What to call the log.
+      arguments: The binary's arguments.
+      inputs: The Files that it reads.
+      message: What Bazel shows meanwhile.
+      settings: The File that it takes for tracelock.toml.
+      outputs: The Files that it writes.
+      scratch: An input of which it gets a copy to overwrite, as `SCRATCH`.
+      may_fail: Whether to record its exit status, in place of failing the build.
+
+    Returns:
+      `log`, a File with what it printed, and with `may_fail` also `status`, a File with its exit status.
+    """
+    log = ctx.actions.declare_file(name + ".log")
+    status = ctx.actions.declare_file(name + ".log.status") if may_fail else None
+    copied = [file.path if file else "/dev/null" for file in (settings, scratch)]
+    ctx.actions.run_shell(
+        command = _RUN + (_KEEP_STATUS if may_fail else _FAIL_OR_WARN),
+        arguments = copied + [log.path, "./" + binary(ctx).path] + arguments,
+        inputs = inputs + ([settings] if settings else []),
+        outputs = outputs + [log] + ([status] if may_fail else []),
+        tools = [binary(ctx)],
+        toolchain = _TOOLCHAIN,
+        use_default_shell_env = True,
+        mnemonic = "Tracelock",
+        progress_message = message,
+    )
+    return struct(log = log, status = status)

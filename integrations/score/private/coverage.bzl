@@ -1,0 +1,94 @@
+"""Checks and updates a component's coverage lock."""
+
+load(":actions.bzl", "SCRATCH", "TOOLCHAINS", "binary", "quote", "run")
+load(":providers.bzl", "ComponentInfo", "RequirementsInfo", "UnitInfo")
+load(":results.bzl", "once_each")
+load(":settings.bzl", "settings_for")
+load(":specification.bzl", "specification_files")
+
+visibility("private")
+
+# The binary stays among the runfiles, so it reads what the check reads, and no tracelock.toml of the user's.
+_UPDATE = """#!/bin/sh
+root=${{BUILD_WORKSPACE_DIRECTORY:?start this with bazel run}}
+unset BUILD_WORKING_DIRECTORY BUILD_WORKSPACE_DIRECTORY
+exec {} --lock "$root"/{} "$@"
+"""
+
+def coverage_of(ctx):
+    """What the lock of a component is compared with.
+
+    Args:
+      ctx: The context of the component, or of its `.update` target.
+
+    Returns:
+      The lock, and the component's requirements with the tests and specifications of its own units.
+    """
+    requirements = [it[RequirementsInfo] for it in ctx.attr.requirements]
+    if not requirements:
+        fail("a component with a test_case_coverage_lock needs `requirements`")
+    units = [it[UnitInfo] for it in ctx.attr.components if UnitInfo in it]
+    specifications = [it for unit in units for it in unit.specifications]
+    for spelling in specification_files(specifications)[1]:
+        fail("the units' test_specs give {} for different specifications; rename one".format(spelling))
+    return struct(
+        label = ctx.label,
+        lock = ctx.file.lock,
+        model = depset(transitive = [it.model for it in requirements]),
+        own = depset(transitive = [it.own for it in requirements]),
+        specifications = specifications,
+        tests = once_each([it for unit in units for it in unit.tests]),
+    )
+
+def check_coverage(ctx, name, coverage, maturity):
+    """Compares the lock with the results.
+
+    Args:
+      ctx: The rule's context.
+      name: What to call the outputs.
+      coverage: What `coverage_of` returned.
+      maturity: "release" or "development".
+
+    Returns:
+      `log`, a File with the differences, and `files`, which can be built only if `maturity` accepts those.
+    """
+    settings, inputs = settings_for(ctx, name, coverage, [coverage])
+    arguments = ["coverage-lock", "check", "--maturity", maturity]
+    log = run(ctx, name, arguments, inputs, "Checking " + coverage.lock.short_path, settings).log
+    if maturity == "release":
+        return struct(log = log, files = [log])
+
+    # Development excuses only what a forced update would mend, which a test that has not passed is not.
+    own = ["--own-requirements=" + file.path for file in coverage.own.to_list()]
+    arguments = ["coverage-lock", "update", "--force", "--lock", SCRATCH, "--package=" + coverage.label.package] + own
+    mended = run(ctx, name + ".mended", arguments, inputs, "Checking the results of %{label}", settings, scratch = coverage.lock)
+    return struct(log = log, files = [log, mended.log])
+
+def _update_impl(ctx):
+    coverage = coverage_of(ctx)
+    lock = coverage.lock
+    if not lock.is_source or lock.owner.workspace_name:
+        fail("{} is no source file of the root module, so it cannot be updated from here".format(lock.owner))
+    model = coverage.model.to_list()
+    specifications, _ = specification_files(coverage.specifications)
+    arguments = ["coverage-lock", "update", "--package=" + ctx.label.package]
+    arguments += ["--model=" + file.short_path for file in model]
+    arguments += ["--own-requirements=" + file.short_path for file in coverage.own.to_list()]
+    arguments += ["--evidence=" + test.xml.short_path for test in coverage.tests]
+    arguments += ["--test-spec={}={}".format(label, file.short_path) for label, file in specifications.items()]
+    script = ctx.actions.declare_file(ctx.label.name + ".sh")
+    command = " ".join([quote(word) for word in ["./" + binary(ctx).short_path] + arguments])
+    ctx.actions.write(script, _UPDATE.format(command, quote(lock.short_path)), is_executable = True)
+    results = [file for test in coverage.tests for file in test.files]
+    return [DefaultInfo(executable = script, runfiles = ctx.runfiles([binary(ctx)] + model + results + specifications.values()))]
+
+coverage_update = rule(
+    _update_impl,
+    attrs = {
+        "components": attr.label_list(providers = [[UnitInfo], [ComponentInfo]]),
+        "lock": attr.label(allow_single_file = True),
+        "requirements": attr.label_list(providers = [RequirementsInfo]),
+    },
+    executable = True,
+    toolchains = TOOLCHAINS,
+)
