@@ -130,7 +130,11 @@ pub fn write_text(out: &mut dyn Write, gate: &Gate, limit: usize) -> io::Result<
                 out,
                 "  {BOLD}{}{BOLD:#}  {}",
                 safe(&entity.id),
-                entity.lifecycle().map_or("", |status| status.name())
+                if entity.is_imported {
+                    "another project's"
+                } else {
+                    entity.lifecycle().map_or("", |status| status.name())
+                }
             )?;
         }
         write_rest(out, gate.out_of_scope.len())?;

@@ -162,7 +162,7 @@ impl<'a> Page<'a> {
                 .flat_map(move |it| annotated.of(id, it))
                 .map(|it| annotations::placed_row(annotated, it))
         });
-        let picks = (entity.kind == Kind::Test).then(|| assessment.attribution.picked_by(id)).unwrap_or_default();
+        let picks = if entity.kind == Kind::Test { assessment.attribution.picked_by(id) } else { &[] };
         Detail {
             id: entity.id.as_str().into(),
             fields: entity
