@@ -2,6 +2,8 @@
 
 mod support;
 
+use std::path::PathBuf;
+
 use support::Sandbox;
 
 #[test]
@@ -10,8 +12,8 @@ fn each_example_passes_its_gate_and_its_report_holds_together() {
         std::fs::read_dir(support::repository().join("examples")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!examples.is_empty());
     // The others have no results until their programs have run, which `.ci/run` sees to.
-    for example in examples.iter().filter(|example| !example.ends_with("extensions") && !example.ends_with("incubator"))
-    {
+    let has_results = |example: &&PathBuf| !["bazel", "extensions", "incubator"].iter().any(|it| example.ends_with(it));
+    for example in examples.iter().filter(has_results) {
         let sandbox = Sandbox::copy_of(example);
         for command in ["tracelock gate --json report.json", "tracelock check-report report.json"] {
             let run = sandbox.run(command);

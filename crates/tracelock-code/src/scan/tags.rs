@@ -72,7 +72,9 @@ impl File<'_> {
         }
         let Binding { symbol, test } = self.binding(tag, end, outline);
         // Outside a test, `verifies` may be anyone's function.
-        ids.retain(|id| tag.form != Form::Call || test.is_some() || (self.is_id)(id));
+        let is_in_test =
+            || outline.at(tag.start).filter_map(|it| it.definition()).any(|it| matches!(it.role, Role::Test(_)));
+        ids.retain(|id| tag.form != Form::Call || (self.is_id)(id) || is_in_test());
         if ids.is_empty() {
             return None;
         }
