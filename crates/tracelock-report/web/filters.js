@@ -7,8 +7,9 @@ import { number } from "./words.js";
 
 /**
  * A choice among the values that the rows have. `name` is its key in the address.
+ * One that is `linkOnly` has too many values to list, so it shows only the one that the address names.
  * @template Row
- * @typedef {{ name: string, label: string, of: (row: Row) => string | undefined | false | (string | undefined | false)[], word?: (value: string) => string }} Facet
+ * @typedef {{ name: string, label: string, of: (row: Row) => string | undefined | false | (string | undefined | false)[], word?: (value: string) => string, linkOnly?: boolean }} Facet
  */
 
 /**
@@ -76,9 +77,12 @@ function valuesOf(facet, row) {
  * @param {(event: any) => void} onchange
  */
 function select(facet, rows, chosen, onchange) {
+  if (facet.linkOnly && !chosen) return null;
   const counts = new Map(chosen ? [[chosen, 0]] : []);
   for (const row of rows) {
-    for (const value of valuesOf(facet, row)) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
+    for (const value of valuesOf(facet, row)) {
+      if (value && (!facet.linkOnly || value === chosen)) counts.set(value, (counts.get(value) ?? 0) + 1);
+    }
   }
   if (!chosen && [...counts.values()].every((count) => count === rows.length)) return null;
   const options = [...counts.keys()]

@@ -14,7 +14,7 @@ export async function gapsView(context) {
     lines.has(entity) ? entityLink(entity) : entity.includes("#") ? caseLink(entity) : entity;
   /** @param {Gap} gap */
   const work = (gap) => [
-    permalink(href("gaps", "", { kind: gap.kind, q: gap.entity }), "this gap"),
+    permalink(href("gaps", "", { kind: gap.kind, about: gap.entity }), "this gap"),
     h("div", null, subject(gap), " ", lines.get(gap.entity)?.title),
     gap.message,
     chips([
@@ -42,6 +42,7 @@ export async function gapsView(context) {
       facets: [
         { name: "kind", label: "Kind", of: (it) => it.kind, word: sentence },
         { name: "route", label: "Route", of: (it) => it.route },
+        { name: "about", label: "About", of: (it) => it.entity, linkOnly: true },
       ],
       render,
     }),

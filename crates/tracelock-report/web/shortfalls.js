@@ -7,6 +7,9 @@ import { sentence } from "./words.js";
 /** @import { Finding, Shortfall } from "./parts.js" */
 /** @import { Context } from "./types.js" */
 
+/** @param {Shortfall} it */
+const subjectOf = (it) => it.case ?? (it.entities.join(" ") || it.cause);
+
 /** @param {Context} context */
 export async function gateView(context) {
   const { shortfalls, deferred, out_of_scope, warnings } = await context.store.part("shortfalls");
@@ -19,6 +22,7 @@ export async function gateView(context) {
       facets: [
         { name: "kind", label: "Kind", of: (it) => it.kind, word: sentence },
         { name: "code", label: "Code", of: (it) => it.code ?? undefined },
+        { name: "about", label: "About", of: subjectOf, linkOnly: true },
       ],
       render: (rows) => shortfallTable(context, rows, true),
     }),
@@ -50,8 +54,7 @@ export async function gateView(context) {
  */
 export function shortfallTable(context, rows, withKind = false) {
   /** @param {Shortfall} it */
-  const link = (it) =>
-    permalink(href("gate", "", { kind: it.kind, q: it.case ?? (it.entities.join(" ") || it.cause) }), "this shortfall");
+  const link = (it) => permalink(href("gate", "", { kind: it.kind, about: subjectOf(it) }), "this shortfall");
   return table(
     rows,
     [

@@ -1,7 +1,8 @@
 import { h } from "./dom.js";
 import { filtered } from "./filters.js";
+import { inline } from "./prose.js";
 import { notFound } from "./shell.js";
-import { badge, chips, entityLinks, href, paged, pageHead, progress, section, table, toneOf } from "./widgets.js";
+import { badge, chips, entityLinks, href, notice, paged, pageHead, progress, section, table, toneOf } from "./widgets.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Source, Unit } from "./parts.js" */
@@ -26,6 +27,7 @@ export async function sourcesView(context) {
   const sources = await store.part("sources");
   const chosen = argument ? sources.find((it) => it.id === argument) : sources.find((it) => it.units.length);
   if (argument && !chosen) return notFound(argument);
+  const unread = sources.filter((it) => !it.units.length).map((it) => it.id);
   /** @param {(unit: Unit) => boolean} counts */
   const share =
     (counts) =>
@@ -33,6 +35,12 @@ export async function sourcesView(context) {
       progress(units.filter(counts).length, units.length);
   return [
     pageHead("Source documents", "The texts that requirements quote: what is covered, and what is not."),
+    unread.length > 0 &&
+      notice(
+        "warn",
+        `There is no text to show for ${unread.join(", ")}. `,
+        inline("A document that is fetched, or read by an extension, needs a run of `tracelock check` first."),
+      ),
     table(
       sources,
       [

@@ -41,6 +41,22 @@ test("it opens on the answer, and leads to the failure without the network", asy
   );
 });
 
+test("a link to a gap or a shortfall shows no other", async (t) => {
+  const model = `user_needs: [{id: UN-1, title: Stay warm}]
+requirements:
+  - {id: REQ-1, title: Heat, satisfies: [UN-1]}
+  - {id: REQ-10, title: Stop, satisfies: [UN-1]}
+`;
+  const page = await open(t, report(project({ "requirements/model.yaml": model })));
+  for (const view of ["#/gaps", "#/gate"]) {
+    assert.match(await visit(page, view), /REQ-10/);
+    const row = page.locator("tr", { has: page.getByRole("link", { name: "REQ-1", exact: true }) });
+    const linked = await visit(page, await row.locator("a.permalink").first().getAttribute("href"));
+    assert.match(linked, /REQ-1\b/);
+    assert.doesNotMatch(linked, /REQ-10/);
+  }
+});
+
 test("a pass for a part, or without a lock, is not called releasable", async (t) => {
   const page = await open(t, report(powerWindow));
   assert.match(await shown(page), /Releasable[^]*There is no lock/);
