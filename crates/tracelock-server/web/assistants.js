@@ -80,5 +80,5 @@ async function preview(title, request, onSent) {
 
 /** @param {string} title @param {{worksheet?: string, digest?: string}} request */
 async function run(title, request) {
-  keepRun({ title, worksheet: request.worksheet, ...(await post("assistants/run", request)) });
+  await keepRun({ title, worksheet: request.worksheet, ...(await post("assistants/run", request)) });
 }

@@ -34,7 +34,7 @@ export function entityActions(line, detail) {
 }
 
 /** @param {Line} line @param {Detail} detail */
-function formOf({ kind }, { file }) {
+export function formOf({ kind }, { file }) {
   const format = /\.md$/i.test(file) ? "markdown" : /\.ya?ml$/i.test(file) && "yaml";
   return session.forms.find((it) => it.kind === kind && it.format === format);
 }

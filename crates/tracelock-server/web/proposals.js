@@ -4,10 +4,11 @@ import { h } from "../../tracelock-report/web/dom.js";
 import { entityLine, paged } from "../../tracelock-report/web/widgets.js";
 import { get } from "./api.js";
 import { button } from "./controls.js";
+import { formOf } from "./entity.js";
 import { createEntity, editEntity } from "./form.js";
 import { actionButton, withCode } from "./messages.js";
-import { addNote } from "./notes.js";
-import { save, session } from "./session.js";
+import { addNote, takesNotes } from "./notes.js";
+import { save, session, store } from "./session.js";
 
 /** @import { Line } from "../../tracelock-report/web/parts.js" */
 /** @import { Proposal } from "./types.js" */
@@ -18,9 +19,18 @@ const TONES = { high: "bad", medium: "warn", low: "none" };
 /** The latest first. @type {Run[]} */
 let kept = [];
 
+/** Nothing reads a note on a Markdown or TRLC entity, so none is offered. @param {Proposal} proposal */
+async function withUsableNote(proposal) {
+  if (!proposal.entity || !proposal.note) return proposal;
+  const [line, detail] = [(await store.lines()).get(proposal.entity), await store.detail(proposal.entity)];
+  const form = line && detail && formOf(line, detail);
+  return form && takesNotes(form) ? proposal : { ...proposal, note: undefined };
+}
+
 /** @param {Run} run */
-export function keepRun(run) {
-  kept = [run, ...kept];
+export async function keepRun(run) {
+  const proposals = await Promise.all(run.proposals.map(withUsableNote));
+  kept = [{ ...run, proposals }, ...kept];
   session.refresh();
   scrollTo(0, 0);
 }

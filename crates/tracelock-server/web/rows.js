@@ -45,7 +45,10 @@ function cell(label, value) {
   const fixed = listOf(value).some((it) => typeof it === "object") || textOf(value).includes("\n");
   const input = textInput(textOf(value), { readonly: fixed });
   const element = field(label, input, fixed ? "Change this value in its file." : undefined);
-  const read = () => (Array.isArray(value) ? unlessEmpty(namesOf(input.value)) : input.value.trim() || undefined);
+  /** A number stays a number, unless that would change its digits. @param {string} text */
+  const typed = (text) =>
+    listOf(value).some((it) => typeof it === "number") && Number.isFinite(+text) && String(+text) === text ? Number(text) : text;
+  const read = () => (Array.isArray(value) ? unlessEmpty(namesOf(input.value).map(typed)) : input.value.trim() ? typed(input.value.trim()) : undefined);
   return keeping(value, { element, read });
 }
 

@@ -140,3 +140,13 @@ test("TRLC is read-only, and a token leaves the address", async (t) => {
   await sees("Read-only: change it in assist.trlc");
   assert.equal(await page.getByRole("button", { name: /^(Edit|Rename|Delete|Move|New…)$/ }).count(), 0);
 });
+
+test("a custom value keeps its type", async (t) => {
+  const model = 'user_needs:\n  - id: UN-1\n    title: Stay warm\n    custom: {cost: 12, code: "7"}\n';
+  const { press, dialog, finish, changes } = await edit(t, project({ "requirements/model.yaml": model }), "entity/UN-1");
+  await press("Edit");
+  await dialog.getByLabel("Value").nth(0).fill("13");
+  await dialog.getByLabel("Value").nth(1).fill("8");
+  await finish("Save");
+  assert.equal(changes()[1], '+    custom: {cost: 13, code: "8"}');
+});

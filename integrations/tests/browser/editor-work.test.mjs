@@ -129,11 +129,12 @@ test("an assistant sends nothing before the request has been seen", async (t) =>
 test("a proposed edit opens in the form, and replaces only a Markdown element's text", async (t) => {
   const file = "---\ntype: Requirement\nid: REQ-001\nname: Open\nstatus: draft\n---\n\nIt shall open.\nSoon.\n\n## Why\n\nHeat.\n";
   const { page, press, finish, sees, changes } = await edit(t, project({ "requirements/REQ-001.md": file }), "assistants");
-  const proposal = { entity: "REQ-001", title: "Vague", detail: "", severity: "low", edit: { description: "It shall open in 2 s.", rationale: "Plants" } };
+  const proposal = { entity: "REQ-001", title: "Vague", detail: "", severity: "low", note: { kind: "todo", text: "Say when" }, edit: { description: "It shall open in 2 s.", rationale: "Plants" } };
   await page.route("**/api/assistants/run", (route) => route.fulfill({ json: { answer: "", proposals: [proposal] } }));
   await press("Run");
   await press("Open as an edit");
   await sees("rationale: Plants", "dialog");
+  assert.equal(await page.getByText("Make it a note").count(), 0);
   assert.deepEqual(changes(), []);
   await finish("Save");
   await sees("No open proposals");
