@@ -4,17 +4,10 @@ visibility("private")
 
 _TOOLCHAIN = Label("//rr:toolchain_type")
 TOOLCHAINS = [_TOOLCHAIN]
-SCRATCH = ".scratch"
 
-# The binary reads tracelock.toml from its working directory, and the one in the execution root would be the user's.
-# So it runs in a mirror of that root, without the files that it would read unasked.
 _RUN = """
-settings=$1 scratch=$2 log=$3; shift 3
-root=$(mktemp -d) || exit
-trap 'rm -rf "$root"' EXIT
-ln -s "$PWD"/* "$root" && rm -f "$root/tracelock.toml" "$root/requirements.yaml" || exit
-cat "$settings" >"$root/tracelock.toml" && cat "$scratch" >"$root/.scratch" || exit
-(cd "$root" && "$@") >"$log" 2>&1
+log=$1; shift
+"$@" >"$log" 2>&1
 status=$?
 """
 
@@ -34,7 +27,7 @@ def binary(ctx):
     """The File of the binary."""
     return ctx.toolchains[_TOOLCHAIN].binary
 
-def run(ctx, name, arguments, inputs, message, settings = None, outputs = [], scratch = None, may_fail = False):
+def run(ctx, name, arguments, inputs, message, settings = None, outputs = [], may_fail = False):
     """Runs the binary.
 
     Args:
@@ -45,7 +38,6 @@ def run(ctx, name, arguments, inputs, message, settings = None, outputs = [], sc
       message: What Bazel shows meanwhile.
       settings: The File that it takes for tracelock.toml.
       outputs: The Files that it writes.
-      scratch: An input of which it gets a copy to overwrite, as `SCRATCH`.
       may_fail: Whether to record its exit status, in place of failing the build.
 
     Returns:
@@ -53,10 +45,10 @@ def run(ctx, name, arguments, inputs, message, settings = None, outputs = [], sc
     """
     log = ctx.actions.declare_file(name + ".log")
     status = ctx.actions.declare_file(name + ".log.status") if may_fail else None
-    copied = [file.path if file else "/dev/null" for file in (settings, scratch)]
+    chosen = ["--settings", settings.path if settings else "/dev/null"]
     ctx.actions.run_shell(
         command = _RUN + (_KEEP_STATUS if may_fail else _FAIL_OR_WARN),
-        arguments = copied + [log.path, "./" + binary(ctx).path] + arguments,
+        arguments = [log.path, "./" + binary(ctx).path] + chosen + arguments,
         inputs = inputs + ([settings] if settings else []),
         outputs = outputs + [log] + ([status] if may_fail else []),
         tools = [binary(ctx)],

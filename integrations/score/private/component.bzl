@@ -29,6 +29,7 @@ def gather(ctx, coverage = []):
     return ComponentInfo(
         coverage = {it.label: it for it in coverage + [it for part in nested for it in part.coverage]}.values(),
         model = depset(transitive = [it.model for it in requirements + nested]),
+        own = depset(transitive = [it.own for it in requirements + nested]),
         specifications = [it for part in parts for it in part.specifications],
         tests = once_each([it for part in parts for it in part.tests] + run_tests(ctx)),
         unlocked = depset([ctx.label] if is_unlocked else [], transitive = [it.unlocked for it in nested]),
@@ -36,7 +37,7 @@ def gather(ctx, coverage = []):
 
 def _component_impl(ctx):
     coverage = [coverage_of(ctx)] if ctx.file.lock else []
-    checked = [file for it in coverage for file in check_coverage(ctx, ctx.label.name, it, "development").files]
+    checked = [check_coverage(ctx, ctx.label.name, it, "development") for it in coverage]
     return [
         DefaultInfo(files = depset(checked, transitive = [it.files for it in ctx.attr.components])),
         gather(ctx, coverage),

@@ -1,6 +1,6 @@
 """Checks and updates a component's coverage lock."""
 
-load(":actions.bzl", "SCRATCH", "TOOLCHAINS", "binary", "quote", "run")
+load(":actions.bzl", "TOOLCHAINS", "binary", "quote", "run")
 load(":providers.bzl", "ComponentInfo", "RequirementsInfo", "UnitInfo")
 load(":results.bzl", "once_each")
 load(":settings.bzl", "settings_for")
@@ -41,28 +41,10 @@ def coverage_of(ctx):
     )
 
 def check_coverage(ctx, name, coverage, maturity):
-    """Compares the lock with the results.
-
-    Args:
-      ctx: The rule's context.
-      name: What to call the outputs.
-      coverage: What `coverage_of` returned.
-      maturity: "release" or "development".
-
-    Returns:
-      `log`, a File with the differences, and `files`, which can be built only if `maturity` accepts those.
-    """
+    """Returns a File with the differences, which can be built only if `maturity` accepts them."""
     settings, inputs = settings_for(ctx, name, coverage, [coverage])
     arguments = ["coverage-lock", "check", "--maturity", maturity]
-    log = run(ctx, name, arguments, inputs, "Checking " + coverage.lock.short_path, settings).log
-    if maturity == "release":
-        return struct(log = log, files = [log])
-
-    # Development excuses only what a forced update would mend, which a test that has not passed is not.
-    own = ["--own-requirements=" + file.path for file in coverage.own.to_list()]
-    arguments = ["coverage-lock", "update", "--force", "--lock", SCRATCH, "--package=" + coverage.label.package] + own
-    mended = run(ctx, name + ".mended", arguments, inputs, "Checking the results of %{label}", settings, scratch = coverage.lock)
-    return struct(log = log, files = [log, mended.log])
+    return run(ctx, name, arguments, inputs, "Checking " + coverage.lock.short_path, settings).log
 
 def _update_impl(ctx):
     coverage = coverage_of(ctx)

@@ -49,12 +49,11 @@ def _element_test_impl(ctx):
     # The checks above pin the tests, each against the results of its own component alone.
     settings, inputs = settings_for(ctx, ctx.label.name + ".gate", element, [])
     gate = run(ctx, ctx.label.name + ".gate", ["gate", "--no-lock"], inputs, "Judging %{label}", settings, may_fail = True)
-    logs = [it.log for it in checked] + [gate.log]
+    logs = checked + [gate.log]
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
     shown = " ".join([quote(log.short_path) for log in logs])
     ctx.actions.write(script, _SHOW_VERDICT.format(shown, quote(gate.status.short_path)), is_executable = True)
-    needed = [gate.log, gate.status] + [file for it in checked for file in it.files]
-    return [DefaultInfo(executable = script, runfiles = ctx.runfiles(needed))]
+    return [DefaultInfo(executable = script, runfiles = ctx.runfiles(logs + [gate.status]))]
 
 _element_test = rule(
     _element_test_impl,

@@ -33,6 +33,7 @@ ComponentInfo = provider(
     fields = {
         "coverage": "List of what each coverage lock is compared with. The component's own comes first.",
         "model": "depset of the model's files.",
+        "own": "depset of the files with the requirements that are to be proven.",
         "specifications": "List of (label as a unit spells it, SpecificationInfo).",
         "tests": "List of the results of all tests.",
         "unlocked": "depset of the labels of components that have component requirements but no lock.",

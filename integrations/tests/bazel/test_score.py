@@ -78,7 +78,9 @@ def test_drift_fails_a_release_and_warns_in_development(door):
 
 def test_update_mends_the_lock_from_another_repositorys_specification(door):
     door.replace(CRASH, "30 km/h", "40 km/h")
-    assert "~ Latch.Release //latch/Latch:Crash" in door.fails("test", "//...")
+    output = door.fails("test", "//...")
+    assert "~ Latch.Release //latch/Latch:Crash" in output
+    assert "bazel run //latch:latch.update" in output
     door.passes("build", "//:door_index")
     door.passes("run", "//latch:latch.update")
     assert "Report a speed of 40 km/h." in (door.path / LOCK).read_text()
@@ -133,6 +135,14 @@ def test_a_requirement_without_a_test_fails_under_both(door):
     door.replace("latch/requirements.trlc", "import ScoreReq", f"import ScoreReq ScoreReq.CompReq Idle {{ {record} }}")
     door.passes("run", "//latch:latch.update")
     fails_under_both(door, "Latch.Idle")
+
+
+def test_a_requirement_that_is_only_in_deps_needs_no_proof(door):
+    record = (
+        'ScoreReq.AssumedSystemReq Brake { description = "d" rationale = "r" safety = ScoreReq.Asil.B version = 1 }'
+    )
+    door.replace("platform/requirements/system.trlc", "import ScoreReq", f"import ScoreReq {record}")
+    door.passes("test", "//:door")
 
 
 def test_a_release_needs_a_lock(door):
