@@ -19,7 +19,12 @@ if [ ${#packages[@]} -gt 0 ]; then
 fi
 
 command -v cargo-nextest >/dev/null || cargo install --locked --root "$tools" cargo-nextest@0.9.143
-if [ ! -x "$tools/bin/actionlint" ]; then
-  micromamba create --quiet --yes --prefix "$tools/conda" --channel conda-forge actionlint=1.7.12
-  ln -sf "$tools/conda/bin/actionlint" "$tools/bin"
+if [ ! -x "$tools/bin/buildifier" ]; then
+  micromamba create --quiet --yes --prefix "$tools/conda" --channel conda-forge actionlint=1.7.12 buildifier=8.5.1
+  ln -sf "$tools"/conda/bin/{actionlint,buildifier} "$tools/bin"
+fi
+if [ -d ../shared ]; then
+  # Apart from the others, because it pins many libraries.
+  python3 -m venv "$tools/buildgrid"
+  "$tools/buildgrid/bin/pip" install --quiet --disable-pip-version-check --no-compile buildgrid==0.4.4
 fi

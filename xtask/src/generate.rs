@@ -45,8 +45,13 @@ fn files() -> BTreeMap<String, String> {
         ("specifications", schema_for!(Vec<tracelock_core::specification::Specification>).to_value()),
         ("extension.v1", tracelock_run::protocol::schema().to_value()),
     ];
-    let schemas =
-        schemas.into_iter().map(|(name, schema)| (format!("schema/{name}.schema.json"), format!("{schema:#}\n")));
+    // The Bazel module sees nothing outside its directory, and offers two under rules_requirements' names.
+    let in_module = [("model", "rules_requirements"), ("report.v1", "report.v2")];
+    let schemas = schemas.into_iter().flat_map(|(name, schema)| {
+        let copy = in_module.iter().find(|it| it.0 == name).map(|it| format!("integrations/schema/{}", it.1));
+        let paths = copy.into_iter().chain([format!("schema/{name}")]);
+        paths.map(move |path| (path + ".schema.json", format!("{schema:#}\n")))
+    });
     let pages =
         RULES.iter().map(|rule| (format!("docs/findings/{}.md", rule.name), format!("{NOTICE}\n\n{}", rule.page())));
     schemas.chain(pages).chain([("docs/findings/README.md".into(), index())]).collect()

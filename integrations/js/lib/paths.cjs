@@ -23,8 +23,11 @@ function workspacePath(file) {
   const root = process.env.BUILD_WORKSPACE_DIRECTORY || process.cwd();
   const relative = slashed(path.relative(root, file));
   if (!isOutside(relative) || !fs.existsSync(file)) return relative;
-  // The checkout may have been reached through a symbolic link.
-  return slashed(path.relative(fs.realpathSync(root), fs.realpathSync(file)));
+  // The checkout may have been reached through a symbolic link, and among Bazel's runfiles each file is one.
+  const real = fs.realpathSync(file);
+  const endings = slashed(real).split("/").map((_, at, parts) => parts.slice(at + 1).join("/"));
+  const leadsThere = (/** @type {string} */ link) => fs.existsSync(link) && fs.realpathSync(link) === real;
+  return endings.find((it) => leadsThere(path.join(root, it))) ?? slashed(path.relative(fs.realpathSync(root), real));
 }
 
 /**

@@ -1,6 +1,6 @@
 """A component: requirements, and the units that meet them."""
 
-load(":actions.bzl", "TOOLCHAINS")
+load("//rr/private:actions.bzl", "TOOLCHAINS")
 load(":coverage.bzl", "check_coverage", "coverage_of", "coverage_update")
 load(":providers.bzl", "ComponentInfo", "RequirementsInfo", "UnitInfo")
 load(":results.bzl", "TESTS_ATTRS", "once_each", "run_tests")

@@ -1,19 +1,13 @@
 """Checks and updates a component's coverage lock."""
 
-load(":actions.bzl", "TOOLCHAINS", "binary", "quote", "run")
+load("//rr/private:actions.bzl", "TOOLCHAINS", "run")
+load("//rr/private:launcher.bzl", "UPDATING", "in_source_tree", "launcher")
 load(":providers.bzl", "ComponentInfo", "RequirementsInfo", "UnitInfo")
 load(":results.bzl", "once_each")
 load(":settings.bzl", "settings_for")
 load(":specification.bzl", "specification_files")
 
 visibility("private")
-
-# The binary stays among the runfiles, so it reads what the check reads, and no tracelock.toml of the user's.
-_UPDATE = """#!/bin/sh
-root=${{BUILD_WORKSPACE_DIRECTORY:?start this with bazel run}}
-unset BUILD_WORKING_DIRECTORY BUILD_WORKSPACE_DIRECTORY
-exec {} --lock "$root"/{} "$@"
-"""
 
 def coverage_of(ctx):
     """What the lock of a component is compared with.
@@ -48,9 +42,6 @@ def check_coverage(ctx, name, coverage, maturity):
 
 def _update_impl(ctx):
     coverage = coverage_of(ctx)
-    lock = coverage.lock
-    if not lock.is_source or lock.owner.workspace_name:
-        fail("{} is no source file of the root module, so it cannot be updated from here".format(lock.owner))
     model = coverage.model.to_list()
     specifications, _ = specification_files(coverage.specifications)
     arguments = ["coverage-lock", "update", "--package=" + ctx.label.package]
@@ -58,11 +49,9 @@ def _update_impl(ctx):
     arguments += ["--own-requirements=" + file.short_path for file in coverage.own.to_list()]
     arguments += ["--evidence=" + test.xml.short_path for test in coverage.tests]
     arguments += ["--test-spec={}={}".format(label, file.short_path) for label, file in specifications.items()]
-    script = ctx.actions.declare_file(ctx.label.name + ".sh")
-    command = " ".join([quote(word) for word in ["./" + binary(ctx).short_path] + arguments])
-    ctx.actions.write(script, _UPDATE.format(command, quote(lock.short_path)), is_executable = True)
     results = [file for test in coverage.tests for file in test.files]
-    return [DefaultInfo(executable = script, runfiles = ctx.runfiles([binary(ctx)] + model + results + specifications.values()))]
+    lock = "--lock=" + in_source_tree(coverage.lock)
+    return [launcher(ctx, arguments, model + results + specifications.values(), UPDATING, lock)]
 
 coverage_update = rule(
     _update_impl,

@@ -1,6 +1,6 @@
 """A dependable element: its report, and the test that judges it."""
 
-load(":actions.bzl", "TOOLCHAINS", "quote", "run")
+load("//rr/private:actions.bzl", "TOOLCHAINS", "quote", "run")
 load(":component.bzl", "PARTS_ATTRS", "gather")
 load(":coverage.bzl", "check_coverage")
 load(":providers.bzl", "ComponentInfo")

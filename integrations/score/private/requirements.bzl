@@ -1,6 +1,6 @@
 """Requirements in TRLC."""
 
-load(":actions.bzl", "TOOLCHAINS", "run")
+load("//rr/private:actions.bzl", "TOOLCHAINS", "run")
 load(":providers.bzl", "RequirementsInfo")
 
 visibility("//score")

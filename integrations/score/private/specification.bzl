@@ -1,6 +1,6 @@
 """Formal test specifications, and the labels that tests name them by."""
 
-load(":actions.bzl", "TOOLCHAINS", "run")
+load("//rr/private:actions.bzl", "TOOLCHAINS", "run")
 load(":providers.bzl", "SpecificationInfo")
 
 visibility("//score")

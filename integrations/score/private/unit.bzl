@@ -1,6 +1,6 @@
 """A unit: tests, and the specifications that they name."""
 
-load(":actions.bzl", "TOOLCHAINS")
+load("//rr/private:actions.bzl", "TOOLCHAINS")
 load(":providers.bzl", "SpecificationInfo", "UnitInfo")
 load(":results.bzl", "TESTS_ATTRS", "run_tests")
 load(":specification.bzl", "local_label")

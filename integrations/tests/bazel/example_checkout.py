@@ -1,19 +1,24 @@
 """A copy of an example under examples/bazel, which tests edit and put back while its server stays warm."""
 
+import fcntl
 import os
 import shutil
 import subprocess
 import tempfile
-from functools import cache
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[3]
 
 
-@cache
 def install(version):
     directory = Path(tempfile.gettempdir(), f"tracelock-bazel-{version}")
-    subprocess.run([REPOSITORY.parent / "shared/tools/bazel-offline.sh", directory, version], check=True)
+    # The installer has no stand-in for this rule. It is written last, and so marks a finished install.
+    library = directory / "modules/rules_python/python/py_library.bzl"
+    with open(f"{directory}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not library.exists():
+            subprocess.run([REPOSITORY.parent / "shared/tools/bazel-offline.sh", directory, version], check=True)
+            library.write_text("def py_library(name, srcs, imports):\n    native.filegroup(name = name, srcs = srcs)\n")
     return directory / "bin/bazel"
 
 

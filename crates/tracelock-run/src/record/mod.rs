@@ -1,6 +1,7 @@
 //! Writes evidence: one case at a time, or of a whole run of a test command.
 
 mod append;
+mod bazel_test;
 mod build;
 mod ending;
 mod junit;
@@ -11,6 +12,7 @@ use std::io;
 use std::path::Path;
 
 pub use append::append;
+pub use bazel_test::BazelTest;
 pub use build::stamps_of_build;
 pub use ending::Ending;
 pub use tracelock_junit::{Case, Property};

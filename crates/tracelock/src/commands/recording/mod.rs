@@ -1,6 +1,7 @@
 //! The commands that write evidence. They need no project.
 
 mod case;
+mod run_test;
 mod wrap;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,8 @@ use crate::exit::Failure;
 pub enum Recording {
     Wrap(wrap::Wrap),
     Case(case::Case),
+    #[command(hide = true)]
+    RunTest(run_test::RunTest),
 }
 
 impl Recording {
@@ -20,6 +23,7 @@ impl Recording {
         directory.map(super::enter).transpose()?;
         match self {
             Self::Wrap(command) => command.run(),
+            Self::RunTest(command) => command.run().map(|()| 0),
             Self::Case(command) => command.run().map(|()| 0),
         }
         .map_err(Failure::Usage)

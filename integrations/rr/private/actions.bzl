@@ -1,6 +1,6 @@
 """Runs the binary in build actions."""
 
-visibility("private")
+visibility(["//rr/...", "//score/..."])
 
 _TOOLCHAIN = Label("//rr:toolchain_type")
 TOOLCHAINS = [_TOOLCHAIN]

@@ -1,0 +1,4 @@
+"use strict";
+
+// @rr.implements("REQ-2")
+exports.shown = (celsius) => `${Math.round(celsius)} °C`;

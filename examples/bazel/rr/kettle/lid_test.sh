@@ -1,0 +1,2 @@
+#!/bin/sh
+kettle/lid.sh shut && ! kettle/lid.sh open
