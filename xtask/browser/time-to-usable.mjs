@@ -1,4 +1,5 @@
-// Prints the seconds from navigation until SELECTOR is visible in FILE and the page has answered a key press.
+// Prints the seconds from navigation until FILE is parsed, SELECTOR is visible and the page has answered a key press.
+// A page that is still being parsed may show its top, but a search would miss the rest.
 
 import { pathToFileURL } from "node:url";
 
@@ -23,7 +24,7 @@ try {
     })();
     globalThis.answered = pressed.then(frame).then(() => performance.now());
   }, selector);
-  await page.goto(pathToFileURL(file).href, { waitUntil: "commit" });
+  await page.goto(pathToFileURL(file).href, { waitUntil: "domcontentloaded" });
   await page.evaluate(() => globalThis.visible);
   await page.keyboard.press("Tab");
   console.log(((await page.evaluate(() => globalThis.answered)) / 1000).toFixed(3));

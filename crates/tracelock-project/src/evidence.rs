@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -19,11 +20,29 @@ use tracelock_core::setup::Extension;
 pub(crate) const DEFAULT_PATH: &str = "bazel-testlogs";
 
 /// Result files that have been read, but not merged.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Reports {
     reports: Vec<Report>,
     passed_over: Vec<String>,
     feeds: Vec<Feed>,
+}
+
+/// The result files as they were first read, for later loads while none has changed. They do not depend on the model.
+#[derive(Clone, Debug, Default)]
+pub struct KeptResults(Arc<OnceLock<Reports>>);
+
+impl KeptResults {
+    pub(crate) fn or_read(&self, read: impl FnOnce() -> Result<Reports, Error>) -> Result<Reports, Error> {
+        let Reports { reports, passed_over, feeds } = match self.0.get() {
+            Some(kept) => kept,
+            None => read().map(|fresh| self.0.get_or_init(|| fresh))?,
+        };
+        Ok(Reports {
+            reports: reports.par_iter().cloned().collect(),
+            passed_over: passed_over.clone(),
+            feeds: feeds.clone(),
+        })
+    }
 }
 
 impl Reports {

@@ -34,6 +34,7 @@ use std::sync::atomic::AtomicUsize;
 
 pub use coverage_file::{CoverageChoice, CoverageFile};
 pub use error::{Error, as_errors};
+pub use evidence::KeptResults;
 pub use load::{Loaded, LockChoice, Need, Request};
 pub use lock_file::{LockFile, LockState};
 use names::{file_name_for, slug};

@@ -13,7 +13,7 @@ use tracelock_model::{CONFIGURATION, ModelFiles, Read, definitions, directory_of
 
 use crate::documents::{self, Access};
 use crate::edit::Draft;
-use crate::evidence::Reports;
+use crate::evidence::{KeptResults, Reports};
 use crate::settings::Settings;
 use crate::{CoverageChoice, CoverageFile, Error, LockFile, LockState, Project, ScanChoice, settings};
 
@@ -27,6 +27,7 @@ pub struct Request {
     pub evidence: Vec<PathBuf>,
     pub formats: Vec<&'static dyn Format>,
     pub build_events: Vec<PathBuf>,
+    pub kept_results: Option<KeptResults>,
     /// The time that the age of results is reckoned from; by default, now.
     pub as_of: Option<jiff::Timestamp>,
     pub lock: LockChoice,
@@ -103,7 +104,8 @@ impl Project {
         };
         let is_at_hand = || !request.evidence.is_empty() || self.store(request).exists();
         let reads_now = need != Need::NoEvidence && (need != Need::EvidenceOfTests || is_at_hand());
-        let read_evidence = || self.reports(request, need == Need::Evidence);
+        let read_files = || self.reports(request, need == Need::Evidence);
+        let read_evidence = || request.kept_results.as_ref().map_or_else(read_files, |kept| kept.or_read(read_files));
         let read_locks = || (self.open_coverage_locks(request), self.specifications(request));
         let ((model, (locks, specifications)), reports) =
             rayon::join(|| (read_model(), read_locks()), || reads_now.then(read_evidence));

@@ -57,6 +57,7 @@ impl Project {
             .filter(|path| is_worksheet(path));
         let mut paths: Vec<PathBuf> = found.chain(beside).chain([settings::FILE.into()]).collect();
         paths.extend(self.settings.specifications.iter().map(|(_, path)| path.clone()));
+        paths.extend(request.build_events.iter().cloned());
         if let Some(loaded) = loaded {
             paths.extend(loaded.files.files.iter().filter(|it| it.listing.is_some()).map(|it| it.found.path.clone()));
             paths.extend(loaded.lock_file.iter().map(|lock| lock.path.clone()));

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::watch;
 use tracelock_history::Repository;
 use tracelock_project::watch::Listing;
-use tracelock_project::{Error, Need, Project, edit};
+use tracelock_project::{Error, KeptResults, Need, Project, Request, edit};
 use tracelock_report::terminal;
 
 use crate::Options;
@@ -50,8 +50,10 @@ pub struct Turn<'e> {
 
 fn read(options: &Options) -> Result<Snapshot, Error> {
     let project = Project::open(options.workspace.clone())?;
-    let loaded = project.load(&options.request, Need::EvidenceOnceThere)?;
-    Ok(Snapshot::new(project, loaded))
+    let results = KeptResults::default();
+    let request = Request { kept_results: Some(results.clone()), ..options.request.clone() };
+    let loaded = project.load(&request, Need::EvidenceOnceThere)?;
+    Ok(Snapshot::new(project, loaded, results))
 }
 
 impl Editor {

@@ -6,7 +6,7 @@ use tracelock_core::gate::Gate;
 use tracelock_core::model::{EntityId, Model};
 use tracelock_model::ModelFile;
 use tracelock_model::forms::Format;
-use tracelock_project::{Error, Loaded, Project};
+use tracelock_project::{Error, KeptResults, Loaded, Project};
 use tracelock_report::page::{Page, Settings};
 
 use crate::refusal::Refusal;
@@ -31,6 +31,7 @@ self_cell::self_cell! {
 
 pub struct Snapshot {
     pub project: Project,
+    pub results: KeptResults,
     judged: Judged,
     settings: Settings,
 }
@@ -45,14 +46,14 @@ pub fn with_lock_errors(mut loaded: Loaded) -> Loaded {
 
 impl Snapshot {
     /// The model need not be valid, since an editor is for mending it. The gate then fails on its errors.
-    pub fn new(project: Project, loaded: Loaded) -> Self {
+    pub fn new(project: Project, loaded: Loaded, results: KeptResults) -> Self {
         let title = tracelock_report::title(&loaded.model, None);
         let settings = Settings { title, ..Settings::default() };
         let judged = Judged::new(Assessed::new(with_lock_errors(loaded), |loaded| loaded.assess()), |assessed| {
             let assessment = assessed.borrow_dependent();
             Outcome(Gate::new(assessment, &assessed.borrow_owner().findings, true), assessment.gaps())
         });
-        Self { project, judged, settings }
+        Self { project, results, judged, settings }
     }
 
     pub fn loaded(&self) -> &Loaded {

@@ -114,11 +114,12 @@ impl From<Vec<Draft>> for Drafted {
 }
 
 impl Ground<'_> {
-    /// The project as `drafts` would leave it. No change to the model moves an annotation, so those are kept.
+    /// The project as `drafts` would leave it. No change to the model moves an annotation or a result, so those are kept.
     fn suppose(&self, project: &Project, drafts: &[Draft], need: Need) -> Result<Loaded, Refusal> {
         let documents = self.request.documents.filter(|_| need != Need::NoEvidence);
-        let mut loaded =
-            project.load(&Request { drafts: drafts.into(), scan: None, documents, ..self.request.clone() }, need)?;
+        let kept_results = Some(self.snapshot.results.clone());
+        let request = Request { drafts: drafts.into(), scan: None, documents, kept_results, ..self.request.clone() };
+        let mut loaded = project.load(&request, need)?;
         loaded.options.annotated =
             self.snapshot.loaded().options.annotated.as_ref().map(|it| Annotated::again(it, &loaded.model));
         Ok(loaded)
@@ -145,7 +146,7 @@ pub fn make(editor: &Editor, Asked { dry_run, action }: Asked, author: Option<&s
         return Ok(made(guard::judge(&state.snapshot, &after, &attribution, &drafted)?, state.revision));
     };
     let loaded = ground.suppose(&project, &drafted.drafts, Need::EvidenceOnceThere)?;
-    let after = Snapshot::new(project, loaded);
+    let after = Snapshot::new(project, loaded, state.snapshot.results.clone());
     let notices = guard::judge(&state.snapshot, after.loaded(), &after.assessment().attribution, &drafted)?;
     edit::commit(&editor.options.workspace, &drafted.drafts)?;
     let mut listing = state.listing.clone();
