@@ -26,6 +26,24 @@ def model_of(ctx):
         settings = _the_only([it.settings for it in models], "settings file"),
     )
 
+def model_paths(files, path):
+    """The paths of a model's files. Markdown goes by its directory, from which its qualified names start.
+
+    Args:
+      files: The model's Files.
+      path: Gives a File's path.
+
+    Returns:
+      The values for `--model`.
+    """
+    paths = [path(file) for file in files]
+    pages = sorted([it.split("/")[:-1] for it in paths if it.endswith(".md")])
+    if not pages:
+        return paths
+    first, last = pages[0], pages[-1]
+    shared = [first[:length] for length in range(len(first) + 1) if first[:length] == last[:length]][-1]
+    return ["/".join(shared) or "."] + [it for it in paths if it.split("/")[:len(shared)] != shared]
+
 def _evidence_line(ctx, path):
     entries, files = [], []
     for target in getattr(ctx.attr, "evidence", []):
@@ -73,7 +91,7 @@ def inputs_of(ctx, in_runfiles, with_lock = True):
     locks = [model.lock] if model.lock and with_lock else []
     return struct(
         settings = settings,
-        arguments = ["--model=" + path(file) for file in model.files] + ["--sets-lock=" + path(file) for file in locks],
+        arguments = ["--model=" + it for it in model_paths(model.files, path)] + ["--sets-lock=" + path(file) for file in locks],
         files = [settings] + model.files + locks + results,
         lock = model.lock,
     )

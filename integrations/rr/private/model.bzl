@@ -1,7 +1,7 @@
 """A model, and the targets that need no evidence."""
 
 load(":actions.bzl", "TOOLCHAINS")
-load(":inputs.bzl", "MODEL_ATTRS", "command", "inputs_of", "listed", "model_of")
+load(":inputs.bzl", "MODEL_ATTRS", "command", "inputs_of", "listed", "model_of", "model_paths")
 load(":launcher.bzl", "IN_WORKSPACE", "launcher")
 load(":providers.bzl", "RrModelInfo")
 
@@ -34,7 +34,8 @@ def rr_model(name, srcs, strict = False, validate = True, lock = None, settings 
 
     Args:
       name: The target's name.
-      srcs: Its files: YAML, JSON, Markdown, or TRLC with its `.rsl` files.
+      srcs: Its files: YAML, JSON, Markdown, or TRLC with its `.rsl` files. The root of a Markdown model is the deepest
+        directory that holds all its pages.
       strict: Whether warnings fail the test.
       validate: Whether to create the test.
       lock: The lock. An action sees only what is declared, so name it here even if `config.sets_lock` does.
@@ -71,7 +72,7 @@ def rr_annotations_test(name, model, srcs, **kwargs):
 
 def _in_workspace_impl(ctx):
     model = model_of(ctx)
-    arguments = ["--model=" + path for path in ctx.attr.paths or [file.short_path for file in model.files]]
+    arguments = ["--model=" + path for path in ctx.attr.paths or model_paths(model.files, lambda file: file.short_path)]
     if model.lock and ctx.attr.words[0] == "serve":
         arguments.append("--sets-lock=" + model.lock.short_path)
     settings = ["--settings", model.settings.short_path] if model.settings and ctx.attr.words[0] != "serve" else []

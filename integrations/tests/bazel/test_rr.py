@@ -16,7 +16,8 @@ PYTHON_TESTS = "kettle/boil_test.py"
 LID = "kettle/lid_test.sh"
 ONE_MORE = '\n\n@pytest.mark.rr("REQ-1")\ndef test_one_more():\n    assert heats(0)\n'
 HEADER = """
-load("@rules_requirements//rr:defs.bzl", "rr_evidence", "rr_gate_test", "rr_model", "rr_rust_test")
+load("@rules_requirements//rr:defs.bzl", "rr_evidence", "rr_gate_test", "rr_model")
+load("@rules_requirements//rr:defs.bzl", "rr_rust_test", "rr_sets_lock_test")
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
 """
 
@@ -175,14 +176,16 @@ requirements:
 """
     build = """
 sh_test(name = "t", srcs = ["t.sh"])
-rr_model(name = "m", srcs = ["m.yaml"])
+rr_model(name = "m", srcs = ["m.yaml"], lock = "m.rrlock")
+rr_sets_lock_test(name = "lock", model = ":m", evidence = [":small"])
 rr_evidence(name = "small", tests = [":t"], config = "CONF-1")
 rr_evidence(name = "large", tests = [":t"], config = "CONF-2")
 rr_gate_test(name = "one", model = ":m", evidence = [":small"])
 rr_gate_test(name = "its_own", model = ":m", evidence = [":small"], config = "CONF-1")
 rr_gate_test(name = "both", model = ":m", evidence = [":small", ":large"])
 """
-    add_package(kettle, build, {"m.yaml": model, "t.sh": "#!/bin/sh\n"})
+    add_package(kettle, build, {"m.yaml": model, "m.rrlock": "", "t.sh": "#!/bin/sh\n"})
+    kettle.passes("run", "//more:lock.update")
     assert "CONF-2" in kettle.fails("test", "//more:one")
     kettle.passes("test", "//more:its_own", "//more:both")
 

@@ -1,5 +1,6 @@
 import pytest
-from boil import heats
+
+from kettle.boil import heats
 
 
 @pytest.mark.rr("REQ-1")

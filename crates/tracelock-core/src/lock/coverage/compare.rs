@@ -113,7 +113,8 @@ impl<'a> Comparison<'a> {
             all.with_namesakes.append(&mut part.with_namesakes);
         }
         // Nothing says whose tests such a run has lost.
-        let taints = evidence.targets().iter().flat_map(|target| target.taints());
+        let died = evidence.cases().map(|(_, case)| case).filter(|it| it.is_synthetic() && it.status().is_failure());
+        let taints = evidence.targets().iter().flat_map(|target| target.taints()).chain(died);
         all.lines.extend(taints.filter(|taint| component.has(evidence, taint)).map(|taint| Line {
             sign: Sign::Unfit,
             topic: Topic::Run,
