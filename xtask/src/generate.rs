@@ -13,7 +13,7 @@ use tracelock_report::{cases, findings, gate, graph, stored, views};
 use crate::repository;
 
 /// They hold nothing but generated files.
-const DIRECTORIES: [&str; 2] = ["schema", "docs/findings"];
+const DIRECTORIES: [&str; 3] = ["schema", "integrations/schema", "docs/findings"];
 const NOTICE: &str = "<!-- Written by `cargo xtask generate` from the source. -->";
 
 fn files() -> BTreeMap<String, String> {
