@@ -82,7 +82,7 @@ def test_a_reader_that_is_slow_or_gone_loses_no_result(start, judge, out):
 def test_a_bad_ending_taints_green_results(wrap, judge, out, script, flags, ending, status):
     assert wrap(script + ending, *flags, "--timeout", "1" if status == 124 else "0") == status
     report = judge(out)
-    assert report.cases["suite:vent#opens"]["status"] == "passed"
+    assert report.cases["suite:vent#opens" if flags else "suite:vent#vent::opens"]["status"] == "passed"
     assert report.verdicts["REQ-1"] != "VERIFIED"
     assert "vent::exit-status" in str(report.tainted["suite:vent"])
 

@@ -2,7 +2,7 @@
 
 load(":actions.bzl", "TOOLCHAINS")
 load(":providers.bzl", "RrEvidenceInfo")
-load(":run_test.bzl", "run_test")
+load(":run_test.bzl", "TESTS_ATTRS", "run_test")
 
 visibility("//rr/...")
 
@@ -13,12 +13,10 @@ def _evidence_impl(ctx):
 
 _evidence = rule(
     _evidence_impl,
-    attrs = {
+    attrs = TESTS_ATTRS | {
         "config": attr.string(),
         "is_local": attr.bool(),
         "seconds": attr.int(),
-        # In the target configuration, Bazel 7 finds the actions of a test in conflict with themselves.
-        "tests": attr.label_list(cfg = "exec", allow_empty = False),
     },
     toolchains = TOOLCHAINS,
 )
@@ -27,7 +25,7 @@ def rr_evidence(name, tests, timeout = 300, local = False, config = "", testonly
     """Runs each test in a build action, and keeps `NAME/testlogs/PACKAGE/TEST/test.xml` and `test.log`.
 
     A test that fails, crashes, times out or writes no report is evidence too, and does not fail the build. The tests are
-    built a second time, for the execution platform. They get their `env`, but not their `args`.
+    built a second time, for the execution platform. They get their `env`. One with `args` is refused.
 
     Args:
       name: The target's name.

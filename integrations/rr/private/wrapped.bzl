@@ -39,7 +39,7 @@ def rr_wrapped_test(name, test, format = "libtest", junit_in = "", level = "", a
 
     Args:
       name: The test's name.
-      test: The executable. If it is a test, tag it `manual`.
+      test: The executable. If it is a test, tag it `manual`; its own `args` do not apply.
       format: `libtest` for Rust's test output, or `junit` for a report that it writes itself.
       junit_in: With `junit`, where it writes that. `$VARIABLES` are expanded as it runs.
       level: The level of cases that name none.
@@ -63,4 +63,4 @@ def rr_rust_test(name, rule, level = "", **kwargs):
         others are the `rust_test`'s.
     """
     rule(name = name + "_bin", tags = ["manual"], **{k: v for k, v in kwargs.items() if k not in _OF_THE_WRAPPER})
-    rr_wrapped_test(name, name + "_bin", level = level, **{k: v for k, v in kwargs.items() if k in _OF_THE_WRAPPER})
+    rr_wrapped_test(name, name + "_bin", level = level, **{k: v for k, v in kwargs.items() if k in _OF_THE_WRAPPER + ["data"]})

@@ -1,10 +1,10 @@
 """Runs tests for their results."""
 
-load("//rr/private:run_test.bzl", "run_test")
+load("//rr/private:run_test.bzl", "run_test", _TESTS_ATTRS = "TESTS_ATTRS")
 
 visibility("private")
 
-TESTS_ATTRS = {"tests": attr.label_list(cfg = "exec")}
+TESTS_ATTRS = _TESTS_ATTRS
 
 def _results(test, ran):
     return struct(label = test.label, xml = ran.xml, files = [ran.xml])

@@ -146,6 +146,12 @@ def test_a_test_that_goes_wrong_is_evidence(kettle, script, recorded):
     assert re.search(f"<(failure|error)[^>]*{recorded}", report), report
 
 
+def test_a_test_that_would_lose_its_arguments_is_refused(kettle):
+    build = 'sh_test(name = "t", srcs = ["t.sh"], args = ["-x"])\nrr_evidence(name = "e", tests = [":t"])'
+    add_package(kettle, build, {"t.sh": "#!/bin/sh\n"})
+    assert "would run without its `args`" in kettle.fails("build", "//more:e")
+
+
 def test_a_failed_test_fails_the_gate_and_not_the_report(kettle):
     kettle.write(LID, "#!/bin/sh\nexit 1\n")
     assert verdicts(kettle)["REQ-3"] == "FAILED"
