@@ -1,13 +1,9 @@
 /** @import { Case, Detail, Line, Parts } from "./parts.js" */
 
-const PARTS_OF_A_VIEW = 8;
-
 /** The data of the page. It loads each part once, and only when a view asks for it. */
 export class Store {
   /** @type {Map<string, Promise<any>>} */
   #kept = new Map();
-  /** The parts that views have asked for since the last reset. @type {Set<string>} */
-  #asked = new Set();
   #load;
 
   /** @param {(name: string) => Promise<any>} load */
@@ -18,9 +14,6 @@ export class Store {
   /** Forgets everything, for when the project has changed. */
   reset() {
     this.#kept = new Map();
-    // The view will want the same parts again, and would ask for one after the other.
-    if (this.#asked.size <= PARTS_OF_A_VIEW) this.#asked.forEach((name) => this.#once(name, () => this.#load(name)));
-    this.#asked.clear();
   }
 
   /**
@@ -29,7 +22,6 @@ export class Store {
    * @returns {Promise<Parts[Name]>}
    */
   part(name) {
-    this.#asked.add(name);
     return this.#once(name, () => this.#load(name));
   }
 
