@@ -8,12 +8,14 @@ use crate::attribute::Attribution;
 use crate::documents::Tracing;
 use crate::evidence::{Evidence, Stamp, Target};
 use crate::findings::{self, Finding};
+use crate::gate::Baseline;
 use crate::lock::coverage::{Component, Topic};
 use crate::lock::{Lock, LockCommand};
 use crate::members::{Member, State};
 use crate::model::{ConfigurationId, Entity, EntityId, Kind, Lens, Model};
 use crate::specification::Specifications;
 use crate::verdict::{self, Basis, Doubt, Standing, Tally, Verdict};
+use crate::waiver::{self, Waiver};
 
 /// The inputs of an assessment that are not files.
 #[derive(Debug, Default)]
@@ -31,6 +33,7 @@ pub struct Options {
     pub tracing: Tracing,
     /// Set if the source code was scanned.
     pub annotated: Option<Annotated>,
+    pub baseline: Option<Baseline>,
 }
 
 #[derive(Debug)]
@@ -40,6 +43,8 @@ pub struct Assessment<'a> {
     pub attribution: Attribution<'a>,
     /// The findings that take evidence or the lock to see.
     pub issues: Vec<Finding>,
+    /// By requirement.
+    pub waivers: Vec<Waiver<'a>>,
     pub(crate) suspect: Vec<bool>,
     pub(crate) doubt: Doubt,
     pub(crate) views: Vec<View<'a>>,
@@ -63,12 +68,19 @@ impl<'a> Assessment<'a> {
         let damaged = evidence.targets().iter().filter(|target| target.losses().next().is_some());
         let doubt = Doubt::after(damaged.map(|target| attribution.taints_a_member(target)));
 
+        let waivers = waiver::collect(model, evidence, options);
         let mut assessment =
-            Self { model, evidence, attribution, issues: Vec::new(), suspect, doubt, views: Vec::new() };
+            Self { model, evidence, attribution, issues: Vec::new(), waivers, suspect, doubt, views: Vec::new() };
         (assessment.issues, assessment.views) = rayon::join(
             || findings::check_evidence(&assessment.attribution),
             || model.lens.columns.par_iter().map(|&configuration| assessment.view(configuration)).collect(),
         );
+        if !assessment.waivers.is_empty() {
+            let on_course = crate::gate::on_course(&assessment);
+            let states: Vec<_> = assessment.waivers.iter().map(|it| assessment.state_of(it, &on_course)).collect();
+            assessment.waivers.iter_mut().zip(states).for_each(|(waiver, state)| waiver.state = state);
+            assessment.issues.extend(findings::check_verdicts(&assessment));
+        }
         assessment
     }
 
@@ -85,7 +97,10 @@ impl<'a> Assessment<'a> {
 
     pub(crate) fn tally_through(&self, id: EntityId, configuration: Option<ConfigurationId>, lens: &Lens) -> Tally<'a> {
         let members = self.attribution.members(id, configuration, lens);
-        Tally::of(&members, self.model.demand(&self.model[id]), &self.model.policy, self.doubt)
+        let (demand, policy) = (self.model.demand(&self.model[id]), &self.model.policy);
+        let Some(cover) = self.cover_of(id) else { return Tally::of(&members, demand, policy, self.doubt) };
+        let taken: Vec<_> = members.iter().map(|member| self.is_taken(&cover, member)).collect();
+        Tally::with_cover(&members, (&cover, &taken), demand, policy, self.doubt)
     }
 
     /// The configurations that `id` is part of, each with its verdict there. Empty without configurations.

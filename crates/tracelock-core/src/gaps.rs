@@ -11,6 +11,7 @@ use crate::order::natural;
 use crate::policy::{Consistency, Flaky, Level};
 use crate::text::{counted, first_line, listed};
 use crate::verdict::Verdict;
+use crate::waiver::{Waiver, WaiverState};
 use crate::{Assessment, named_enum};
 
 named_enum! {
@@ -32,6 +33,8 @@ named_enum! {
         UnderVerified = "under-verified",
         /// Only some of the requirement's children are verified.
         Partial = "partial",
+        /// A waiver excuses the requirement, which is still to be proven.
+        Waived = "waived",
         /// The passes of one set come from different builds.
         MixedBuilds = "mixed-builds",
         /// The requirement has expensive tests but no cheap one.
@@ -265,7 +268,8 @@ impl<'a> Assessment<'a> {
                 let open = self.children_that(id, |child| self.verdict(child) != Verdict::Verified);
                 add(GapKind::Partial, format!("refined by {open}"), by_demand);
             }
-            Verdict::Waived | Verdict::Verified => {}
+            Verdict::Waived => add(GapKind::Waived, self.why_waived(id), Route::HumanGate),
+            Verdict::Verified => {}
         }
         if !verdict.is_failure() {
             if set.flaky && policy.flaky == Flaky::Flag {
@@ -284,6 +288,14 @@ impl<'a> Assessment<'a> {
             gaps.push(Gap::new(GapKind::MissingCase.name(), &entity.id, message, Route::Autonomous));
         }
         gaps
+    }
+
+    /// Its own waivers, and the children that are waived.
+    pub fn why_waived(&self, id: EntityId) -> String {
+        let own = self.waivers_of(id).filter(|it| it.state == WaiverState::InForce).map(Waiver::describe);
+        let below = Some(self.children_that(id, |child| self.verdict(child) == Verdict::Waived));
+        let below = below.filter(|it| !it.is_empty()).map(|children| format!("refined by {children}"));
+        own.chain(below).collect::<Vec<_>>().join("; ")
     }
 
     fn implementation_gap(&self, id: EntityId) -> Option<Gap<'a>> {

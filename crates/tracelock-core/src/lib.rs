@@ -32,6 +32,7 @@ pub mod suggest;
 pub mod text;
 pub mod verdict;
 pub mod views;
+pub mod waiver;
 
 pub use assessment::{Assessment, Options};
 pub use lane::Lane;

@@ -74,6 +74,23 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
     }
 }
 
+/// One line of fields. An empty one is `-`; tabs, line breaks, backslashes and control characters are escaped.
+pub fn tab_separated(fields: &[&str]) -> String {
+    let needs_escape = |c: char| c == '\\' || c.is_control();
+    let mut line = String::with_capacity(fields.iter().map(|field| field.len() + 1).sum::<usize>() + 1);
+    for (index, field) in fields.iter().enumerate() {
+        line.extend((index > 0).then_some('\t'));
+        match *field {
+            "" => line.push('-'),
+            text if !text.contains(needs_escape) => line.push_str(text),
+            text => {
+                text.chars().for_each(|c| if needs_escape(c) { line.extend(c.escape_default()) } else { line.push(c) })
+            }
+        }
+    }
+    line
+}
+
 /// Whether YAML cannot hold it as it is on one line.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')

@@ -74,8 +74,10 @@ impl FormField {
 
 pub fn fields(format: Format, kind: Kind, policy: &Policy) -> Vec<FormField> {
     let field = |key: &'static str, input| {
-        let required =
-            ["id", "title", "name", "testLevel"].contains(&key) || (key == "level" && kind == Kind::TestMethod);
+        let required = match kind {
+            Kind::Waiver => ["id", "requirement", "rationale", "approver"].contains(&key),
+            _ => ["id", "title", "name", "testLevel"].contains(&key) || (key == "level" && kind == Kind::TestMethod),
+        };
         FormField { key, label: label(key), input, required }
     };
     match format {
@@ -124,7 +126,7 @@ fn label(key: &str) -> String {
 }
 
 fn links(relation: Relation) -> Input {
-    Input::Links { kinds: relation.points_to(), many: true, options: Vec::new() }
+    Input::Links { kinds: relation.points_to(), many: relation != Relation::Waives, options: Vec::new() }
 }
 
 fn of_field(field: Field, kind: Kind, policy: &Policy) -> Input {

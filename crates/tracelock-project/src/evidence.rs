@@ -58,7 +58,11 @@ impl Reports {
         for (name, model) in self.feeds.iter_mut().filter_map(|feed| feed.configuration.as_mut().zip(model)) {
             model.resolve(name, &[Kind::Configuration]).into_iter().for_each(|id| *name = model[id].id.clone());
         }
-        let mut evidence = Evidence::new(self.reports).with_feeds(self.feeds, as_of.unwrap_or_else(Timestamp::now));
+        let as_of = as_of.unwrap_or_else(Timestamp::now);
+        let mut evidence = Evidence::new(self.reports).with_feeds(self.feeds, as_of);
+        if model.is_some_and(|model| model.of_kind(Kind::Waiver).any(|(_, it)| it.terms().expires.is_some())) {
+            evidence.as_of = Some(as_of);
+        }
         evidence.passed_over = self.passed_over;
         evidence
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tracelock_core::evidence::{Evidence, Stamp};
 use tracelock_core::findings::{self, Finding, Severity, no_evidence};
+use tracelock_core::gate::Baseline;
 use tracelock_core::lock::{Lock, LockCommand};
 use tracelock_core::model::{Field, Kind, Model};
 use tracelock_core::{Assessment, Lane, Options, Text, suggest};
@@ -28,7 +29,7 @@ pub struct Request {
     pub formats: Vec<&'static dyn Format>,
     pub build_events: Vec<PathBuf>,
     pub kept_results: Option<KeptResults>,
-    /// The time that the age of results is reckoned from; by default, now.
+    /// The time that the age of results and the end of waivers are reckoned from; by default, now.
     pub as_of: Option<jiff::Timestamp>,
     pub lock: LockChoice,
     pub strict: bool,
@@ -50,6 +51,8 @@ pub struct Request {
     pub ingestors: Vec<String>,
     /// The source code to look for annotations in, if any.
     pub scan: Option<ScanChoice>,
+    /// The file with the shortfalls that a gate is to accept.
+    pub baseline: Option<PathBuf>,
     /// Changes that are not written yet. The project is read as if they were.
     pub drafts: Vec<Draft>,
 }
@@ -158,6 +161,7 @@ impl Project {
         let options = Options {
             tracing: tracing.unwrap_or_default(),
             annotated: request.scan.as_ref().map(|choice| self.scan(choice, &model)).transpose()?,
+            baseline: request.baseline.as_ref().map(|path| self.baseline(path)).transpose()?,
             components,
             specifications: specifications?,
             current_build: request.current_build.clone(),
@@ -175,6 +179,18 @@ impl Project {
             machine_paths: self.machine_paths(request),
             files,
         })
+    }
+
+    fn baseline(&self, path: &Path) -> Result<Baseline, Error> {
+        let baseline = Baseline { source: self.workspace.read(path, &self.workspace.show(path))? };
+        match baseline.malformed() {
+            None => Ok(baseline),
+            Some(offset) => Err(Error::Usage(format!(
+                "{}: a line of a baseline has a requirement, a kind and a case, with tabs between; correct it, or run \
+                 `tracelock gate --write-baseline`",
+                baseline.source.place(offset)
+            ))),
+        }
     }
 
     fn read_model(&self, request: &Request) -> Result<(ModelFiles, Model, Vec<Finding>), Error> {

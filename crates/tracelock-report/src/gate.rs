@@ -12,6 +12,7 @@ use crate::findings::{self, FindingRow};
 use crate::json::wire::{Inputs, Str, objects};
 use crate::json::{self, Object, strs};
 use crate::terminal::{self, BAD, BOLD, DIM, GOOD, WARN, safe};
+use crate::waivers::{self, WaiverRow};
 
 pub const SCHEMA: &str = "tracelock/gate/v1";
 
@@ -32,6 +33,11 @@ objects! {
         inputs: Inputs<'a>,
         out_of_scope: Vec<Str<'a>>,
         deferred: Vec<Deferral<'a>>,
+        /// The requirements in scope that are WAIVED, and the waivers that are in force.
+        waived?: Vec<Str<'a>>,
+        waivers?: Vec<WaiverRow<'a>>,
+        /// The shortfalls that the baseline lists.
+        accepted?: Vec<ShortfallRow<'a>>,
         warnings: Vec<FindingRow<'a>>,
         shortfalls: Vec<ShortfallRow<'a>>,
     }
@@ -71,6 +77,11 @@ pub fn write_json(out: &mut Sink, gate: &Gate, warnings: &[Finding]) -> io::Resu
     outcome.field("inputs", &json::inputs(assessment))?;
     outcome.field("out_of_scope", &strs(model.ids_of(&gate.out_of_scope)))?;
     outcome.rows("deferred", &gate.deferred, |&id| Deferral::of(gate, id))?;
+    outcome.list("waived", &strs(model.ids_of(&gate.waived)))?;
+    outcome.list("waivers", &Vec::from_iter(assessment.waivers_in_force().map(|it| waivers::row(assessment, it))))?;
+    if !gate.accepted.is_empty() {
+        outcome.rows("accepted", &gate.accepted, |shortfall| shortfall_row(gate, shortfall))?;
+    }
     outcome.rows("warnings", &warnings, |finding| findings::row(finding))?;
     outcome.rows("shortfalls", &gate.shortfalls, |shortfall| shortfall_row(gate, shortfall))?;
     outcome.finish()
@@ -116,6 +127,17 @@ pub fn write_text(out: &mut dyn Write, gate: &Gate, limit: usize) -> io::Result<
         }
         write_rest(out, of_kind.len())?;
     }
+    let mut waived: Vec<_> =
+        gate.assessment.waivers_in_force().map(|it| it.requirement).chain(gate.waived.clone()).collect();
+    waived.sort_unstable();
+    waived.dedup();
+    if !waived.is_empty() {
+        // Each is shown, since it ships without proof.
+        writeln!(out, "\n{WARN}waived{WARN:#} ({})", waived.len())?;
+        for id in waived {
+            writeln!(out, "  {BOLD}{}{BOLD:#}  {}", safe(&model[id].id), safe(&gate.assessment.why_waived(id)))?;
+        }
+    }
     if !gate.deferred.is_empty() {
         writeln!(out, "\n{WARN}deferred{WARN:#} ({})", gate.deferred.len())?;
         for &id in gate.deferred.iter().take(limit) {
@@ -159,7 +181,7 @@ pub fn write_counts(out: &mut dyn Write, gate: &Gate) -> io::Result<()> {
     write_outcome(out, gate)
 }
 
-fn write_outcome(out: &mut dyn Write, gate: &Gate) -> io::Result<()> {
+pub fn write_outcome(out: &mut dyn Write, gate: &Gate) -> io::Result<()> {
     let (style, outcome) = if gate.passes() { (GOOD, "passed") } else { (BAD, "FAILED") };
     write!(
         out,
@@ -167,8 +189,13 @@ fn write_outcome(out: &mut dyn Write, gate: &Gate) -> io::Result<()> {
         gate.verified,
         counted(gate.in_scope, "requirement")
     )?;
-    for (count, what) in [(gate.deferred.len(), "deferred"), (gate.out_of_scope.len(), "out of scope")] {
+    for (count, what) in
+        [(gate.waived.len(), "waived"), (gate.deferred.len(), "deferred"), (gate.out_of_scope.len(), "out of scope")]
+    {
         write!(out, "{}", if count == 0 { String::new() } else { format!(", {count} {what}") })?;
+    }
+    if !gate.accepted.is_empty() {
+        write!(out, "; the baseline accepts {}", counted(gate.accepted.len(), "shortfall"))?;
     }
     writeln!(
         out,

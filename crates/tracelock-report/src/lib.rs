@@ -21,6 +21,7 @@ pub mod stored;
 pub mod terminal;
 mod tsv;
 pub mod views;
+pub mod waivers;
 pub mod web;
 
 use tracelock_core::model::Model;

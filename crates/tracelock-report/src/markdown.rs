@@ -88,6 +88,9 @@ pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: 
         .chain(attribution.options.components.iter().map(|it| &it.source));
     let locks = Some(listed(locks.map(|source| &source.path))).filter(|locks| !locks.is_empty());
     writeln!(out, "- Lock: {}", escape(locks.as_deref().unwrap_or("none")))?;
+    if let Some(time) = assessment.evidence.as_of {
+        writeln!(out, "- As of: {}", crate::terminal::day(time))?;
+    }
     if let Some(lane) = &attribution.options.lane.name {
         writeln!(out, "- Lane: {}", escape(lane))?;
     }
@@ -112,6 +115,12 @@ pub fn write(out: &mut dyn Write, assessment: &Assessment, gaps: &[Gap], title: 
         [gap.kind, &gap.entity, &gap.message, route].map(Cow::from)
     });
     table(out, "Gaps", ["Kind", "About", "What", "Route"], rows)?;
+    let rows = crate::waivers::rows(assessment).into_iter().map(|it| {
+        let cases = if it.cases.is_empty() { "all".into() } else { it.cases.join(", ").into() };
+        let end = listed(it.expires.iter().chain(&it.build)).into();
+        [it.id, it.requirement, it.state.name().into(), cases, it.rationale, it.approver, end]
+    });
+    table(out, "Waivers", ["Id", "Requirement", "State", "Cases", "Rationale", "Approver", "Holds for"], rows)?;
     let rows = ids(Kind::Requirement).map(|id| {
         let [demanded, provided] = [model.demand(&model[id]), assessment.standing(id).provided]
             .map(|level| level.map_or("", |level| level.name).into());

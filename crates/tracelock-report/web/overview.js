@@ -34,7 +34,10 @@ function answer({
   scope,
   lane,
   deferred,
+  waivers,
+  accepted,
   unlocked,
+  unlocked_texts,
   locks,
   obstacles,
   verified,
@@ -47,6 +50,8 @@ function answer({
     lane && `This answer is for the lane “${lane}” only.`,
     deferred > 0 &&
       h("a", { href: href("gate") }, `The gate defers ${counted(deferred, "item")}, which it has not judged.`),
+    waivers > 0 && h("a", { href: href("gate") }, `It rests on ${counted(waivers, "waiver")}, in place of proof.`),
+    accepted > 0 && h("a", { href: href("gate") }, `A baseline accepts ${counted(accepted, "shortfall")}.`),
     unlocked && "No lock was demanded, so a deleted test or a reworded requirement would go unnoticed.",
   ].filter(Boolean);
   const count = obstacles.reduce((sum, it) => sum + it.count, 0);
@@ -60,6 +65,9 @@ function answer({
     summary.requirements_waived && `${number(summary.requirements_waived)} waived.`,
     out_of_scope && `${number(out_of_scope)} more ${out_of_scope === 1 ? "is" : "are"} out of scope.`,
     !unlocked && !locks.length && "There is no lock, so a rewording would go unnoticed.",
+    locks.length &&
+      unlocked_texts &&
+      `No lock holds the text of ${counted(unlocked_texts, "requirement")}, so a rewording would go unnoticed.`,
     count && `${counted(count, "shortfall")} ${count === 1 ? "is" : "are"} in the way.`,
   ];
   return h(
@@ -130,10 +138,11 @@ function obstacle(context, { kind, code, meaning, count, first }) {
 }
 
 /** @param {Overview} overview */
-const basis = ({ project, locks, builds, dates, configurations, tool_version }) =>
+const basis = ({ project, locks, builds, dates, as_of, configurations, tool_version }) =>
   facts([
     ...Object.entries(project).map(([key, value]) => /** @type {[string, string]} */ ([sentence(key), plain(value)])),
     ["Results dated", [...new Set(dates)].join(" to ")],
+    ["As of", as_of],
     ["Builds", builds.join(", ")],
     ["Configurations", configurations.join(", ")],
     ["Locks", locks.join(", ") || "none"],

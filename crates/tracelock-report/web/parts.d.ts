@@ -28,6 +28,10 @@ export interface Overview {
   in_scope: number;
   verified: number;
   deferred: number;
+  waivers: number;
+  accepted: number;
+  unlocked_texts: number;
+  as_of?: string;
   out_of_scope: number;
   scope?: string;
   lane?: string;
@@ -56,6 +60,17 @@ export interface Shortfall {
 
 export interface Shortfalls {
   shortfalls: Shortfall[];
+  accepted: Shortfall[];
+  waivers: {
+    id: string;
+    requirement: string;
+    state: string;
+    cases?: string[];
+    rationale: string;
+    approver: string;
+    expires?: string;
+    build?: string;
+  }[];
   deferred: { entity: string; reason: string }[];
   out_of_scope: string[];
   warnings: Finding[];

@@ -42,7 +42,8 @@ const ifHeld = (view) => (/** @type {Overview} */ overview) => overview.views.in
 
 /** @param {Overview} overview */
 const hasGateFindings = (overview) =>
-  overview.obstacles.length + overview.deferred + overview.out_of_scope + overview.warnings > 0;
+  [overview.obstacles.length, overview.deferred, overview.out_of_scope, overview.warnings].some(Boolean) ||
+  overview.waivers + overview.accepted > 0;
 
 /** @type {Destination[]} */
 export const navigation = [

@@ -1,7 +1,7 @@
 import { h } from "./dom.js";
 import { filtered } from "./filters.js";
 import { inline } from "./prose.js";
-import { caseLink, chips, entityLinks, href, pageHead, permalink, section, sourceLink, table } from "./widgets.js";
+import { badge, caseLink, chips, entityLinks, href, pageHead, permalink, section, sourceLink, table } from "./widgets.js";
 import { sentence } from "./words.js";
 
 /** @import { Finding, Shortfall } from "./parts.js" */
@@ -12,7 +12,7 @@ const subjectOf = (it) => it.case ?? (it.entities.join(" ") || it.cause);
 
 /** @param {Context} context */
 export async function gateView(context) {
-  const { shortfalls, deferred, out_of_scope, warnings } = await context.store.part("shortfalls");
+  const { shortfalls, accepted, waivers, deferred, out_of_scope, warnings } = await context.store.part("shortfalls");
   const lines = await context.store.lines();
   return [
     pageHead("Gate", "All that fails the gate, what it leaves out, and what it warns of."),
@@ -26,6 +26,22 @@ export async function gateView(context) {
       ],
       render: (rows) => shortfallTable(context, rows, true),
     }),
+    waivers.length > 0 &&
+      section(
+        "Waivers",
+        table(waivers, [
+          { label: "Waiver", class: "key", cell: (it) => [entityLinks([it.id]), " ", badge(it.state)] },
+          { label: "Requirement", class: "key", cell: (it) => entityLinks([it.requirement], lines) },
+          {
+            label: "Rationale",
+            class: "wide",
+            cell: (it) => [it.rationale, (it.cases ?? ["All of its cases"]).map((name) => h("small", null, name))],
+          },
+          { label: "Approver", cell: (it) => it.approver },
+          { label: "Holds", cell: (it) => [it.expires && `until ${it.expires} `, it.build && `for ${it.build}`] },
+        ]),
+      ),
+    accepted.length > 0 && section("Accepted by the baseline", shortfallTable(context, accepted, true, "accepted")),
     deferred.length > 0 &&
       section(
         "Deferred",
@@ -51,8 +67,9 @@ export async function gateView(context) {
  * @param {Context} context
  * @param {Shortfall[]} rows
  * @param {boolean} [withKind]
+ * @param {string} [name] tells the tables of one view apart
  */
-export function shortfallTable(context, rows, withKind = false) {
+export function shortfallTable(context, rows, withKind = false, name = "shortfalls") {
   /** @param {Shortfall} it */
   const link = (it) => permalink(href("gate", "", { kind: it.kind, about: subjectOf(it) }), "this shortfall");
   return table(
@@ -79,7 +96,7 @@ export function shortfallTable(context, rows, withKind = false) {
       },
       { label: "Next step", class: "wide next", cell: (it) => inline(it.next_step) },
     ],
-    { name: "shortfalls", empty: "Nothing fails the gate." },
+    { name, empty: "Nothing fails the gate." },
   );
 }
 

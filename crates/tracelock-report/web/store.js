@@ -1,19 +1,26 @@
 /** @import { Case, Detail, Line, Parts } from "./parts.js" */
 
+/** @type {(keyof Parts)[]} */
+const USUAL = ["index", "overview", "gaps"];
+
 /** The data of the page. It loads each part once, and only when a view asks for it. */
 export class Store {
   /** @type {Map<string, Promise<any>>} */
   #kept = new Map();
   #load;
+  /** The numbered part of each sort that was last asked for. @type {Map<string, keyof Parts>} */
+  #latest = new Map();
 
   /** @param {(name: string) => Promise<any>} load */
   constructor(load) {
     this.#load = load;
   }
 
-  /** Forgets everything, for when the project has changed. */
+  /** Forgets everything, for when the project has changed. A view would ask for these parts one after another. */
   reset() {
+    const again = [...USUAL.filter((name) => this.#kept.has(name)), ...this.#latest.values()];
     this.#kept = new Map();
+    for (const name of again) this.part(name).catch(() => {});
   }
 
   /**
@@ -22,6 +29,8 @@ export class Store {
    * @returns {Promise<Parts[Name]>}
    */
   part(name) {
+    const sort = /^(\w+)-\d+$/.exec(name)?.[1];
+    if (sort) this.#latest.set(sort, name);
     return this.#once(name, () => this.#load(name));
   }
 

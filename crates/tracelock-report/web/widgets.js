@@ -28,12 +28,12 @@ const TONES = [
   {
     tone: "warn",
     glyph: "!",
-    of: ["incomplete", "missing", "moved", "open", "gap", "warning", "suspect", "drifted", "undeveloped"],
+    of: ["incomplete", "missing", "moved", "open", "gap", "warning", "suspect", "drifted", "undeveloped"].concat(["expired", "other-build", "reworded", "outgrown"]),
   },
   {
     tone: "warn",
     glyph: "◐",
-    of: ["under-verified", "partial", "stale", "skipped", "waived", "covered", "planned", "accounted"],
+    of: ["under-verified", "partial", "stale", "skipped", "waived", "in-force", "covered", "planned", "accounted"],
   },
   { tone: "none", glyph: "○", of: [] },
   {

@@ -14,6 +14,7 @@ export const KINDS = new Map([
   ["feature", "Feature"],
   ["configuration", "Configuration"],
   ["environment", "Environment"],
+  ["waiver", "Waiver"],
   ["element", "Element"],
 ]);
 

@@ -107,8 +107,11 @@ impl Turn<'_> {
     pub fn publish(&self, snapshot: Arc<Snapshot>, unreadable: Option<Refusal>, listing: Listing) -> u64 {
         let revision = self.editor.state().revision + 1;
         let old = self.editor.states.send_replace(Arc::new(State { revision, snapshot, unreadable, listing }));
-        // Freeing a large project takes time that a save should not wait for.
-        std::thread::spawn(move || drop(old));
+        // Freeing a large project takes time that neither a save nor the page after it should wait for.
+        std::thread::spawn(move || {
+            std::thread::sleep(std::time::Duration::from_millis(300));
+            drop(old);
+        });
         revision
     }
 }

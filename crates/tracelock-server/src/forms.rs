@@ -94,6 +94,7 @@ fn next_id(snapshot: &Snapshot, kind: Kind, format: Format, usual: Option<&str>)
     let prefix = match kind {
         _ if kind.is_judged() => model.policy.prefixes[kind as usize].to_string(),
         Kind::Test => "TC".into(),
+        Kind::Waiver => "WVR".into(),
         Kind::Plan => "TP-ALL".into(),
         _ => kind.name().to_uppercase(),
     };

@@ -51,7 +51,9 @@ impl Snapshot {
         let settings = Settings { title, ..Settings::default() };
         let judged = Judged::new(Assessed::new(with_lock_errors(loaded), |loaded| loaded.assess()), |assessed| {
             let assessment = assessed.borrow_dependent();
-            Outcome(Gate::new(assessment, &assessed.borrow_owner().findings, true), assessment.gaps())
+            let (gate, gaps) =
+                rayon::join(|| Gate::new(assessment, &assessed.borrow_owner().findings, true), || assessment.gaps());
+            Outcome(gate, gaps)
         });
         Self { project, results, judged, settings }
     }

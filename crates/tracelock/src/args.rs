@@ -51,7 +51,7 @@ pub struct EvidenceArgs {
     #[arg(long, value_name = "FILE")]
     build_events: Vec<PathBuf>,
 
-    /// The day or time that a feed's `max_age` is reckoned from [default: now]
+    /// The day or time that a feed's `max_age` and a waiver's `expires` are held against [default: now]
     #[arg(long, value_name = "DATE", value_parser = time)]
     as_of: Option<jiff::Timestamp>,
 }
@@ -251,12 +251,8 @@ pub struct AssessArgs {
 }
 
 pub fn stamp(text: &str) -> Result<Stamp, &'static str> {
-    match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
-        Some((key, value)) if !key.is_empty() && !value.is_empty() => {
-            Ok((key.trim_start_matches("artifact.").into(), value.into()))
-        }
-        _ => Err("write KEY=VALUE, such as firmware=1.4.0"),
-    }
+    let stamp = tracelock_core::waiver::stamp(text).ok_or("write KEY=VALUE, such as firmware=1.4.0");
+    stamp.map(|(key, value)| (key.into(), value.into()))
 }
 
 impl Flags for AssessArgs {
@@ -275,6 +271,20 @@ impl Flags for AssessArgs {
         (request.configuration, request.plan) = (self.config.clone(), self.plan.clone());
         (request.lane, request.lane_targets) =
             (self.lane.clone().filter(|name| !name.is_empty()), self.lane_targets.clone());
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct BaselineArgs {
+    /// Accept the shortfalls in FILE; any other fails, and so does a line that is no longer needed
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+}
+
+impl Flags for BaselineArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        request.baseline.clone_from(&self.baseline);
         Ok(())
     }
 }

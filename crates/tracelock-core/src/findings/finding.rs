@@ -25,6 +25,7 @@ named_enum! {
         Evidence = "evidence",
         Results = "results",
         Sources = "sources",
+        Waivers = "waivers",
     }
 }
 
@@ -55,13 +56,21 @@ pub struct Checks {
     pub(crate) lock: Option<fn(&Model, &Lock, &LockCommand, &mut Found)>,
     pub(crate) evidence: Option<fn(&Attribution, &mut Found)>,
     pub(crate) annotations: Option<fn(&Scanned, &mut Found)>,
+    pub(crate) verdicts: Option<fn(&Assessment, &mut Found)>,
     /// Tells in `validate` what other commands show as verdicts.
     pub(crate) results: Option<fn(&Assessment, &mut Found)>,
 }
 
 impl Checks {
-    pub(crate) const NONE: Self =
-        Self { model: None, advice: None, lock: None, evidence: None, annotations: None, results: None };
+    pub(crate) const NONE: Self = Self {
+        model: None,
+        advice: None,
+        lock: None,
+        evidence: None,
+        annotations: None,
+        verdicts: None,
+        results: None,
+    };
 }
 
 #[derive(Debug)]

@@ -71,6 +71,7 @@ registry! {
     bad_status,
     bad_target,
     bad_test_level,
+    bad_waiver,
     bare_target_reference,
     broken_quote,
     coarse_claim,
@@ -90,6 +91,7 @@ registry! {
     id_too_long,
     ignored_description,
     inconsistent_trace,
+    lapsed_waiver,
     level_mismatch,
     lock_invalid,
     lock_owner_changed,
@@ -150,6 +152,7 @@ registry! {
     unmatched_record,
     unmatched_scenario,
     unmeasured_wcet,
+    unneeded_waiver,
     unreadable_results,
     unreadable_source,
     unready_member,
@@ -227,6 +230,14 @@ pub(crate) fn check_evidence(attribution: &Attribution) -> Vec<Finding> {
         run(policy, |rule, found| rule.checks.evidence.into_iter().for_each(|check| check(attribution, found)));
     grade(&mut found, policy, attribution.options.strict);
     found.extend(check_annotations(attribution.model, attribution.evidence, attribution.options));
+    found
+}
+
+pub(crate) fn check_verdicts(assessment: &Assessment) -> Vec<Finding> {
+    let policy = &assessment.model.policy;
+    let mut found =
+        run(policy, |rule, found| rule.checks.verdicts.into_iter().for_each(|check| check(assessment, found)));
+    grade(&mut found, policy, assessment.attribution.options.strict);
     found
 }
 

@@ -43,6 +43,12 @@ impl From<&Finding> for Explanation {
 impl Gate<'_> {
     pub fn explain(&self, shortfall: &Shortfall) -> Explanation {
         let model = self.assessment.model;
+        let of_member = |id: EntityId, member: &Member, remark: String| Explanation {
+            entities: vec![model[id].id.clone()],
+            case: Some(member.describe(model)),
+            place: self.place_of(id, member),
+            ..self.explain_member(shortfall.kind, id, member).with(remark)
+        };
         match &shortfall.subject {
             Subject::Project if shortfall.kind == ShortfallKind::EmptyLane => Explanation::new(
                 "no case of the lane is in the evidence",
@@ -66,11 +72,14 @@ impl Gate<'_> {
                 place: model.place(model[*id].span),
                 ..self.explain_entity(shortfall.kind, *id).with(self.assessment.where_worst(*id))
             },
-            Subject::Member(id, member) => Explanation {
-                entities: vec![model[*id].id.clone()],
-                case: Some(member.describe(model)),
-                place: self.place_of(*id, member),
-                ..self.explain_member(shortfall.kind, *id, member).with(self.assessment.where_worst(*id))
+            Subject::Member(id, member) => of_member(*id, member, self.assessment.where_worst(*id)),
+            Subject::MemberIn(id, member, it) => of_member(*id, member, format!(" (in {})", model[*it].name)),
+            Subject::Line(baseline, offset, line) => Explanation {
+                place: Some(baseline.source.place(*offset)),
+                ..Explanation::new(
+                    format!("it is no longer needed: {}", line.replace('\t', " ")),
+                    "delete the line, so that the ground is held",
+                )
             },
             Subject::Case(id) => {
                 let result = self.assessment.evidence[*id].worst();

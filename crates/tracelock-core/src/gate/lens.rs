@@ -11,6 +11,7 @@ use crate::model::{Entity, EntityId, Kind};
 use crate::text::listed;
 use crate::views::outcome::Outcome;
 use crate::views::plan::{PlanStanding, PlanVerdict};
+use crate::waiver::WaiverState;
 
 impl Gate<'_> {
     /// Every member of the plan must pass, also one that verifies nothing in its scope.
@@ -23,13 +24,25 @@ impl Gate<'_> {
             self.add(ShortfallKind::Plan, Subject::Project);
         }
         let named = self.shortfalls.iter().filter_map(|shortfall| match &shortfall.subject {
-            Subject::Member(_, member) => member.test,
+            Subject::Member(_, member) | Subject::MemberIn(_, member, _) => member.test,
             _ => None,
         });
         let named: HashSet<EntityId> = named.collect();
+        let is_waived = |test| {
+            let members = assessment.members_of_test(test, test, &model.lens);
+            let is_carried = |id| {
+                let (cover, mut open) =
+                    (assessment.cover_of(id), members.iter().filter(|it| it.is_open(&model.policy)));
+                assessment.waivers_of(id).any(|waiver| waiver.state == WaiverState::InForce)
+                    && cover.is_some_and(|cover| open.all(|member| assessment.is_taken(&cover, member)))
+            };
+            let mut verified = model.beneficiaries(test).peekable();
+            verified.peek().is_some() && verified.all(is_carried)
+        };
         for test in members.iter().map(|member| member.test).filter(|test| !named.contains(test)) {
             match assessment.outcome(test, test, &model.lens) {
                 Outcome::Pass => {}
+                _ if is_waived(test) => {}
                 outcome => self.add(ShortfallKind::Plan, Subject::Test(test, outcome)),
             }
         }

@@ -1,8 +1,13 @@
 //! The release decision: is everything in scope proven, and if not, what is in the way?
 
+mod baseline;
+mod course;
 mod explain;
 mod lens;
 
+pub use baseline::Baseline;
+use course::is_empty_or_verified;
+pub(crate) use course::on_course;
 pub use explain::Explanation;
 use rayon::prelude::*;
 
@@ -11,9 +16,9 @@ use crate::evidence::{Case, CaseId, Feed, FeedProblem, Target};
 use crate::findings::{Family, Finding, missing_type, misspelt_key, stale_link, unknown_id};
 use crate::gaps::GapKind;
 use crate::members::{Member, State};
-use crate::model::{EntityId, Kind, Relation};
+use crate::model::{ConfigurationId, EntityId, Kind, Relation};
 use crate::policy::{Consistency, Flaky};
-use crate::verdict::{self, Verdict};
+use crate::verdict::Verdict;
 use crate::views::outcome::Outcome;
 use crate::{Assessment, named_enum};
 
@@ -70,6 +75,8 @@ named_enum! {
         LockDrift = "lock-drift",
         /// A set has members from a pattern, a whole target or a tag, and no lock would notice if one vanished.
         Unpinned = "unpinned",
+        /// A line of the baseline is no longer needed.
+        Outdated = "outdated-baseline",
     }
 }
 
@@ -97,6 +104,8 @@ enum Subject<'a> {
     Project,
     Entity(EntityId),
     Member(EntityId, Box<Member<'a>>),
+    /// In a configuration other than the one in which the entity stands worst.
+    MemberIn(EntityId, Box<Member<'a>>, ConfigurationId),
     Case(CaseId),
     /// A member of the plan.
     Test(EntityId, Outcome),
@@ -107,6 +116,8 @@ enum Subject<'a> {
     Feed(&'a Feed, &'a FeedProblem),
     /// It lacks a shard or a run.
     Target(&'a Target),
+    /// Its offset and its text.
+    Line(&'a Baseline, u32, &'a str),
 }
 
 #[derive(Debug)]
@@ -114,14 +125,18 @@ pub struct Gate<'a> {
     pub assessment: &'a Assessment<'a>,
     /// By kind. The gate passes exactly when there is none.
     pub shortfalls: Vec<Shortfall<'a>>,
+    /// The shortfalls that the baseline lists.
+    pub accepted: Vec<Shortfall<'a>>,
     pub demands_lock: bool,
     /// The requirements in scope, and how many of them are VERIFIED.
     pub in_scope: usize,
     pub verified: usize,
+    /// The requirements in scope that are WAIVED.
+    pub waived: Vec<EntityId>,
     /// Entities that wait only for other lanes or for children that are out of scope.
     pub deferred: Vec<EntityId>,
     pub out_of_scope: Vec<EntityId>,
-    /// By entity: it would be verified if all that is deferred passed.
+    /// By entity: it would be verified or waived if all that is deferred passed.
     on_course: Vec<bool>,
 }
 
@@ -145,6 +160,7 @@ impl<'a> Gate<'a> {
             gate.verified += usize::from(is_requirement && proven);
             match (proven, gate.on_course[id.index()]) {
                 (true, _) => {}
+                (false, true) if is_requirement && assessment.verdict(id) == Verdict::Waived => gate.waived.push(id),
                 (false, true) => gate.deferred.push(id),
                 (false, false) => short.push(id),
             }
@@ -158,14 +174,17 @@ impl<'a> Gate<'a> {
             gate.add(ShortfallKind::Unpinned, Subject::Entity(id));
         }
         gate.shortfalls.sort_by_key(|shortfall| (shortfall.kind, shortfall.code()));
+        assessment.attribution.options.baseline.iter().for_each(|baseline| gate.hold_against(baseline));
         gate
     }
 
     fn empty(assessment: &'a Assessment<'a>) -> Self {
-        let (shortfalls, deferred, out_of_scope, on_course) = Default::default();
+        let (shortfalls, accepted, waived, deferred, out_of_scope, on_course) = Default::default();
         Self {
             assessment,
             shortfalls,
+            accepted,
+            waived,
             demands_lock: false,
             in_scope: 0,
             verified: 0,
@@ -207,7 +226,11 @@ impl<'a> Gate<'a> {
         let (set, policy) = (assessment.tally(id), &assessment.model.policy);
         let mut found = Vec::new();
         let mut reported_elsewhere = assessment.is_suspect(id);
-        for member in assessment.members(id) {
+        let deciding = assessment.members(id).into_iter().map(|member| (member, None));
+        let others =
+            assessment.other_sets(id).flat_map(|(it, set)| set.into_iter().map(move |member| (member, Some(it))));
+        let mut seen = foldhash::HashMap::default();
+        for (member, elsewhere) in deciding.chain(others) {
             let kind = match member.state {
                 State::Error if !member.result.is_some_and(|result| result.status.is_failure()) => Tainted,
                 State::Failed | State::Error | State::Quarantined | State::Moved => {
@@ -221,7 +244,15 @@ impl<'a> Gate<'a> {
                 State::Passed if member.flaky && policy.flaky >= self::Flaky::UnderVerify => ShortfallKind::Flaky,
                 State::Passed | State::NotRun | State::Missing | State::Skipped => continue,
             };
-            found.push(Shortfall { kind, subject: Subject::Member(id, Box::new(member)) });
+            // What is the same in several configurations is said once.
+            let is_repeat = assessment.views.len() > 1
+                && *seen.entry((kind, member.describe(assessment.model))).or_insert(elsewhere) != elsewhere;
+            let subject = match elsewhere {
+                _ if is_repeat => continue,
+                Some(configuration) => Subject::MemberIn(id, Box::new(member), configuration),
+                None => Subject::Member(id, Box::new(member)),
+            };
+            found.push(Shortfall { kind, subject });
         }
 
         let is_requirement = assessment.model[id].kind == Kind::Requirement;
@@ -292,7 +323,8 @@ impl<'a> Gate<'a> {
         for (decided, code) in assessment.attribution.quarantined() {
             self.add(ShortfallKind::Quarantined, Subject::Quarantine(decided.id, code));
         }
-        let excused = lens::excused_failures(assessment);
+        let mut excused = lens::excused_failures(assessment);
+        excused.extend(assessment.waived_cases());
         let failing =
             assessment.evidence.par_cases().filter(|(id, case)| case.status().is_failure() && !excused.contains(id));
         self.shortfalls
@@ -326,40 +358,4 @@ fn shortfall_of(issue: &Finding) -> Option<ShortfallKind> {
         rule if rule.family == Family::Lock => Some(ShortfallKind::LockDrift),
         _ => (issue.is_error() || loses_input(issue)).then_some(ShortfallKind::Finding),
     }
-}
-
-fn is_empty_or_verified(set: &verdict::Tally, assessment: &Assessment) -> bool {
-    set.members == 0 || set.verdict(&assessment.model.policy) == Verdict::Verified
-}
-
-/// Judges again, as if other lanes had passed and children that are out of scope were not there.
-fn on_course(assessment: &Assessment) -> Vec<bool> {
-    let model = assessment.model;
-    let in_lane_run = assessment.attribution.options.lane.is_set();
-    let mut on_course = vec![true; model.len()];
-    for view in &assessment.views {
-        let present = |id: EntityId| model.is_present(id, view.configuration);
-        let counts = |id: EntityId| present(id) && model[id].is_in_scope();
-        let hoped: Vec<_> = (model.par_entities())
-            .map(|(id, entity)| {
-                let (set, children) = (&view.sets[id.index()], model.children(id));
-                // Only a lane's gate may let a requirement through that has nothing in scope to prove it.
-                let is_hollow = entity.kind == Kind::Requirement && set.members == 0 && !children.is_empty();
-                match in_lane_run && is_hollow && !children.iter().any(|&id| counts(id)) {
-                    true => set.clone().with_ideal_pass(),
-                    false => set.assuming_other_lanes(),
-                }
-            })
-            .collect();
-        let standings = verdict::roll_up(model, &hoped, &assessment.suspect, counts);
-        for (id, entity) in model.entities().filter(|(id, _)| present(*id)) {
-            on_course[id.index()] &= match entity.kind {
-                Kind::Requirement => standings[id.index()].verdict == Verdict::Verified,
-                _ => is_empty_or_verified(&hoped[id.index()], assessment),
-            };
-        }
-    }
-    let nowhere = model.of_kind(Kind::Requirement).filter(|(id, _)| assessment.is_nowhere(*id));
-    nowhere.for_each(|(id, _)| on_course[id.index()] = false);
-    on_course
 }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use crate::evidence::{CaseId, Stamp, Status, TestResult};
 use crate::model::{ClaimId, EntityId, Model};
-use crate::policy::Level;
+use crate::policy::{Flaky, Level, Policy};
 use crate::selector::Matcher;
 use crate::{key, named_enum};
 
@@ -103,6 +103,11 @@ impl<'a> Member<'a> {
             stamps: Cow::Borrowed(&[]),
             result: None,
         }
+    }
+
+    /// Whether it keeps its set from being verified.
+    pub fn is_open(&self, policy: &Policy) -> bool {
+        self.state != State::Passed || self.stale || (self.flaky && policy.flaky >= Flaky::UnderVerify)
     }
 
     pub fn key(&self) -> Option<String> {

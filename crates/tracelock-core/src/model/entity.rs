@@ -59,6 +59,13 @@ named_enum! {
         FeatureModel = "feature_model",
         /// Why a component needs no test.
         Exemption = "test_exempt",
+        /// What a waiver covers: a case key, a target or a test case.
+        Case = "cases",
+        Approver = "approver",
+        Expires = "expires",
+        Build = "build",
+        /// That of the text that a waiver was approved for.
+        Fingerprint = "fingerprint",
     }
 }
 
@@ -76,6 +83,7 @@ impl Field {
                 | SelectDomain
                 | Capability
                 | NeededCapability
+                | Case
         )
     }
 }

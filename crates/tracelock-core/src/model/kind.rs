@@ -18,6 +18,7 @@ named_enum! {
         Feature = "feature",
         Configuration = "configuration",
         Environment = "environment",
+        Waiver = "waiver",
         /// Anything else that a model holds. It is kept so that links to it resolve.
         Other = "element",
     }
@@ -63,6 +64,7 @@ impl Kind {
             Self::Feature => ("features", "feature"),
             Self::Configuration => ("configurations", "configuration"),
             Self::Environment => ("environments", "environment"),
+            Self::Waiver => ("waivers", "waiver"),
             Self::Other => ("elements", "element"),
         }
     }

@@ -53,6 +53,8 @@ named_enum! {
         Disables = "without",
         /// extends
         Extends = "extends",
+        /// waives
+        Waives = "requirement",
     }
 }
 
@@ -61,7 +63,7 @@ impl Relation {
     pub fn points_to(self) -> &'static [Kind] {
         match self {
             Self::Satisfies => &[Kind::Need],
-            Self::Refines | Self::Related | Self::ImplementedBy | Self::Verifies => &[Kind::Requirement],
+            Self::Refines | Self::Related | Self::ImplementedBy | Self::Verifies | Self::Waives => &[Kind::Requirement],
             Self::Mitigates => &[Kind::Risk],
             Self::MitigatedBy => &[Kind::Mitigation],
             Self::Serves => &[Kind::Goal],

@@ -1,8 +1,10 @@
 //! From the members of a set to a verdict, and from verdicts to those of their parents.
 
+mod excuse;
 mod rollup;
 mod tally;
 
+pub use excuse::Cover;
 pub use rollup::{Standing, modules, roll_up};
 pub use tally::{Doubt, Tally};
 

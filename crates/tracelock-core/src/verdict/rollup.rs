@@ -15,6 +15,10 @@ pub struct Standing<'a> {
     pub pyramid_violation: bool,
     /// Its own set and its children both fall short of the demanded level.
     pub level_too_low: bool,
+    /// It is WAIVED through a waiver of its own.
+    pub is_excused: bool,
+    /// The level that its parents count on: what it provides, or would if all that is waived had passed.
+    credited: Option<Level<'a>>,
 }
 
 impl Standing<'_> {
@@ -22,7 +26,14 @@ impl Standing<'_> {
     pub const NOWHERE: Self = Self::plain(Verdict::Unverified);
 
     const fn plain(verdict: Verdict) -> Self {
-        Self { verdict, provided: None, pyramid_violation: false, level_too_low: false }
+        Self {
+            verdict,
+            provided: None,
+            pyramid_violation: false,
+            level_too_low: false,
+            is_excused: false,
+            credited: None,
+        }
     }
 }
 
@@ -41,7 +52,7 @@ pub fn roll_up<'a>(
         children
             .extend(model.children(id).iter().filter(|&&child| counts(child)).map(|child| standings[child.index()]));
         let mut standing = match entity.kind {
-            Kind::Requirement => requirement(own, &children, model.demand(entity), &model.policy),
+            Kind::Requirement => with_waivers(own, &children, model.demand(entity), &model.policy),
             _ => Standing::plain(other_kind(own, &children, &model.policy)),
         };
         if suspect[id.index()] {
@@ -101,6 +112,22 @@ fn other_kind(own: &Tally, children: &[Standing], policy: &Policy) -> Verdict {
     }
 }
 
+fn with_waivers<'a>(
+    set: &Tally<'a>,
+    children: &[Standing<'a>],
+    demand: Option<Level<'a>>,
+    policy: &Policy,
+) -> Standing<'a> {
+    let plain = requirement(set, children, demand, policy);
+    let excused = set.excused.as_ref().filter(|_| plain.verdict < Verdict::Waived);
+    match excused.map(|set| requirement(set, children, demand, policy)).filter(|it| it.verdict >= Verdict::Waived) {
+        Some(Standing { credited, .. }) => {
+            Standing { verdict: Verdict::Waived, is_excused: true, level_too_low: false, credited, ..plain }
+        }
+        None => plain,
+    }
+}
+
 fn requirement<'a>(
     set: &Tally<'a>,
     children: &[Standing<'a>],
@@ -109,9 +136,12 @@ fn requirement<'a>(
 ) -> Standing<'a> {
     use Verdict::*;
     let own = set.verdict(policy);
+    let provided = set.provided(own, demand);
     let alone = Standing {
         verdict: own,
-        provided: set.provided(own, demand),
+        provided,
+        credited: provided,
+        is_excused: false,
         pyramid_violation: set.pyramid_violation,
         level_too_low: own == UnderVerified && !set.meets_demand,
     };
@@ -125,12 +155,14 @@ fn requirement<'a>(
         (Incomplete | Unverified, _) if set.members > 0 => Incomplete,
         (Verified, below @ (Verified | Waived)) => below,
         (_, below @ (Verified | Waived)) => {
-            let weakest =
-                children.iter().map(|child| child.provided).min_by_key(|level| level.map(|l| l.rank)).flatten();
+            let least = |of: fn(&Standing<'a>) -> Option<Level<'a>>| {
+                children.iter().map(of).min_by_key(|level| level.map(|l| l.rank)).flatten()
+            };
+            let (weakest, credited) = (least(|child| child.provided), least(|child| child.credited));
             let reach =
-                demand.is_none_or(|demand| demand.rank.is_some() && weakest.and_then(|l| l.rank) >= demand.rank);
+                demand.is_none_or(|demand| demand.rank.is_some() && credited.and_then(|l| l.rank) >= demand.rank);
             return if reach && !set.stale && !set.is_weakened_by_flakiness(policy) {
-                Standing { provided: weakest, ..Standing::plain(below) }
+                Standing { provided: weakest, credited, ..Standing::plain(below) }
             } else {
                 let level_too_low = !reach && (set.members == 0 || !set.meets_demand);
                 Standing { verdict: UnderVerified, provided: alone.provided.or(weakest), level_too_low, ..alone }

@@ -45,10 +45,12 @@ pub struct Tally<'a> {
     best: Option<Level<'a>>,
     /// The best level that other lanes could provide, and whether one of theirs could meet the demand.
     hope: Option<(Level<'a>, bool)>,
+    /// The set as it would be if all that its waivers cover had passed.
+    pub(super) excused: Option<Box<Self>>,
 }
 
 /// Stands for a pass at whatever level it takes.
-const ANY_LEVEL: Level = Level { name: "", rank: Some(u32::MAX) };
+pub(super) const ANY_LEVEL: Level = Level { name: "", rank: Some(u32::MAX) };
 
 impl<'a> Tally<'a> {
     pub fn of(members: &[Member<'a>], demand: Option<Level>, policy: &Policy, doubt: Doubt) -> Self {
@@ -142,7 +144,8 @@ impl<'a> Tally<'a> {
 
     /// The set as it would be if the other lanes had passed.
     pub(crate) fn assuming_other_lanes(&self) -> Self {
-        let mut hoped = Self { stale: self.stale_in_lane, ..self.clone() };
+        let excused = self.excused.as_ref().map(|excused| Box::new(excused.assuming_other_lanes()));
+        let mut hoped = Self { stale: self.stale_in_lane, excused, ..self.clone() };
         hoped.counts.iter_mut().zip(self.out_of_lane).skip(1).for_each(|(count, elsewhere)| *count -= elsewhere);
         hoped.members -= self.awaited();
         match self.hope {

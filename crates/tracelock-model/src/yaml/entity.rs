@@ -70,6 +70,7 @@ pub(crate) fn keys(kind: Kind) -> [&'static [&'static str]; 2] {
         Kind::Component => &["realises", "test_exempt", "applies_when"],
         Kind::Configuration => &["features", "without", "extends"],
         Kind::Environment => &["type", "capabilities", "calibration", "calibration_due"],
+        Kind::Waiver => &["requirement", "cases", "rationale", "approver", "expires", "build", "fingerprint"],
         Kind::Feature | Kind::Other => &[],
     };
     [&["id", "title", "description", "status", "owner", "tags", "notes", "custom", "kind"], own]
@@ -100,8 +101,14 @@ pub(super) fn read(reader: &mut Reader, kind: Kind, node: Node) -> Option<Entity
         let scenario = |title: &Located<Text>| Located { value: Scenario::new(&title.value, None), span: title.span };
         entity.expect(functions, entity.items(Field::Scenario).map(scenario).collect());
     }
+    // Without any it would cover everything.
+    if let Some(cases) =
+        tree::get(&entries, "cases").filter(|_| kind == Kind::Waiver && entity.field(Field::Case).is_none())
+    {
+        reader.fail(cases.offset(), "`cases` is empty", "name the cases; without the key, a waiver covers all");
+    }
     let title_is_malformed = || tree::get(&entries, "title").is_some_and(|title| title.text().is_none());
-    if id.is_some() && entity.title().is_empty() && !title_is_malformed() {
+    if id.is_some() && kind != Kind::Waiver && entity.title().is_empty() && !title_is_malformed() {
         reader.fail(span.offset, format!("{} has no `title`", entity.id), "give it a title");
     }
     reader.entity.clear();

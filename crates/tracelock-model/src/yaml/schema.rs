@@ -68,7 +68,11 @@ fn entity(kind: Kind) -> Value {
         _ if key == "id" || Field::from_name(key).is_some_and(|field| !field.is_list()) => named("text"),
         _ => named("names"),
     };
-    let required: &[&str] = if kind == Kind::TestMethod { &["id", "title", "level"] } else { &["id", "title"] };
+    let required: &[&str] = match kind {
+        Kind::TestMethod => &["id", "title", "level"],
+        Kind::Waiver => &["id", "requirement", "rationale", "approver", "fingerprint"],
+        _ => &["id", "title"],
+    };
     closed(entity::keys(kind).concat().into_iter().map(|key| (key, property(key))).collect(), required)
 }
 

@@ -5,6 +5,7 @@ mod keys;
 mod sets;
 mod settings;
 mod verdicts;
+mod waivers;
 
 use foldhash::{HashMap, HashSet};
 use serde::Deserialize;

@@ -106,15 +106,28 @@ impl<'r> Audit<'r> {
             let agree = row.suspect == reworded.contains(&*row.id);
             require!(self, agree, "{} and the issues disagree on whether it is suspect", row.id);
         }
+        let covers = self.covers();
         let suspect: Vec<bool> = rows.iter().map(|row| row.suspect).collect();
         // By entity: its standing and its set where it stands worst.
         let mut deciding: Vec<Option<(Standing, Tally, &[MemberRow])>> = vec![None; rows.len()];
         for configuration in self.configurations() {
             let mut sets = Vec::with_capacity(rows.len());
             for ((_, entity), row) in model.entities().zip(&rows) {
-                let members = members_in(row, configuration).unwrap_or_default().iter();
-                let members: Vec<_> = members.map(|it| self.member(row, it, configuration, model, &unlocked)).collect();
-                let mut set = Tally::of(&members, model.demand(entity), &model.policy, doubt);
+                let (listed, demand) =
+                    (members_in(row, configuration).unwrap_or_default().iter(), model.demand(entity));
+                let members: Vec<_> =
+                    listed.clone().map(|it| self.member(row, it, configuration, model, &unlocked)).collect();
+                let mut set = match covers.get(&*row.id) {
+                    None => Tally::of(&members, demand, &model.policy, doubt),
+                    Some(cover) => {
+                        let takes = |it: &MemberRow| {
+                            let names = [it.case.as_deref(), Some(&*it.target), it.test.as_deref()];
+                            cover.takes(it.state, names, self.is_tainted(&it.target))
+                        };
+                        let taken: Vec<_> = listed.map(takes).collect();
+                        Tally::with_cover(&members, (cover, &taken), demand, &model.policy, doubt)
+                    }
+                };
                 // Without stamps, mixed builds can only be taken on trust where they would lower a verdict.
                 set.mixed_builds |= self.report.policy.is_none() && row.status == Verdict::Incomplete.name();
                 sets.push(set);

@@ -75,6 +75,7 @@ pub fn write_report(out: &mut Sink, assessment: &Assessment, gaps: &[Gap], title
     report.list("test_plans", &plans.iter().map(|plan| testing::plan_row(assessment, plan)).collect::<Vec<_>>())?;
     report.list("goals", &testing::goals(assessment))?;
     report.list("sources", &crate::documents::source_rows(assessment))?;
+    report.list("waivers", &crate::waivers::rows(assessment))?;
     let specifications = crate::descriptions::specifications(&assessment.attribution);
     if !specifications.is_empty() {
         report.field("specifications", &specifications)?;

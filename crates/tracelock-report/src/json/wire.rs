@@ -78,6 +78,7 @@ objects! {
         test_plans?: Vec<PlanRow<'a>>,
         goals?: Vec<GoalRow<'a>>,
         sources?: Vec<crate::documents::SourceRow<'a>>,
+        waivers?: Vec<crate::waivers::WaiverRow<'a>>,
         /// By the `test_spec` of the cases.
         specifications?: BTreeMap<Str<'a>, Specification>,
     }
@@ -376,7 +377,7 @@ objects! {
         /// Files that could not be read, and runs that broke off.
         losses: Vec<LossRow<'a>>,
         feeds?: Vec<FeedRow<'a>>,
-        /// The day that ages were reckoned from; only if a feed has a `max_age`.
+        /// The day of the assessment; only if a feed has a `max_age` or a waiver `expires`.
         as_of?: Option<Str<'a>>,
         /// How many of the evidence files come from the results store.
         stored?: usize,

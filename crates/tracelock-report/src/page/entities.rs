@@ -1,6 +1,7 @@
 //! The entities: a line for each, and all about a few.
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use tracelock_core::annotation;
 use tracelock_core::members::{Member, State, Via};
 use tracelock_core::model::{EntityId, Field, Kind, NoteKind, Relation};
@@ -102,6 +103,10 @@ impl<'a> Page<'a> {
             let (entity, set) = (&model[id], assessment.tally(id));
             let status = match entity.kind {
                 Kind::Test => Some(assessment.outcome(id, id, &model.lens).name()),
+                Kind::Waiver => {
+                    let mut alike = entity.linked(Relation::Waives).flat_map(|it| assessment.waivers_of(it));
+                    alike.find(|it| it.entity.id == entity.id).map(|it| it.state.name())
+                }
                 kind => kind.is_judged().then(|| assessment.status(id)),
             };
             use Relation::*;
@@ -132,7 +137,7 @@ impl<'a> Page<'a> {
                     .collect(),
             }
         };
-        self.shown.iter().map(line).collect()
+        self.shown.par_iter().map(line).collect()
     }
 
     /// For searching, in the order of the index.

@@ -78,7 +78,9 @@ impl<'a> Page<'a> {
             ("shortfalls", _) => to_json(&self.shortfalls()),
             ("gaps", _) => to_json(&self.gaps.iter().map(crate::json::gap_row).collect::<Vec<_>>()),
             ("inputs", _) => to_json(&self.inputs()),
-            (_, Some(("entities", at))) => to_json(&self.details(self.shown.chunks(ENTITIES_IN_A_PART).nth(at)?)),
+            (_, Some(("entities", at))) => {
+                to_json(&self.details(self.shown.chunks(ENTITIES_IN_A_PART).nth(at).unwrap_or_default()))
+            }
             (_, Some(("cases", at))) => to_json(&self.cases(at.checked_mul(CASES_IN_A_PART)?)),
             _ => self.view(name)?,
         };

@@ -26,6 +26,12 @@ objects! {
         in_scope: usize,
         verified: usize,
         deferred: usize,
+        /// How many waivers are in force, and how many shortfalls the baseline lists.
+        waivers: usize,
+        accepted: usize,
+        /// How many requirements in scope could be reworded unnoticed, although there is a lock.
+        unlocked_texts: usize,
+        as_of?: Option<Str<'a>>,
         out_of_scope: usize,
         /// Set if `--config`, `--plan` or a lane makes this the answer for only a part of the product.
         scope?: Option<Str<'a>>,
@@ -59,7 +65,9 @@ objects! {
 
     pub struct Shortfalls<'a> {
         shortfalls: Vec<ShortfallRow<'a>>,
+        accepted: Vec<ShortfallRow<'a>>,
         deferred: Vec<Deferral<'a>>,
+        waivers: Vec<crate::waivers::WaiverRow<'a>>,
         out_of_scope: Vec<Str<'a>>,
         warnings: Vec<FindingRow<'a>>,
     }
@@ -109,6 +117,10 @@ impl<'a> Page<'a> {
             in_scope: gate.in_scope,
             verified: gate.verified,
             deferred: gate.deferred.len(),
+            waivers: assessment.waivers_in_force().count(),
+            accepted: gate.accepted.len(),
+            unlocked_texts: self.unlocked_texts(),
+            as_of: evidence.as_of.map(|time| terminal::day(time).into()),
             out_of_scope: gate.out_of_scope.len(),
             scope: terminal::scope_line(model).map(Into::into),
             lane: lane.is_set().then(|| lane.name.as_deref().unwrap_or("unnamed").into()),
@@ -151,10 +163,19 @@ impl<'a> Page<'a> {
         }
     }
 
+    fn unlocked_texts(&self) -> usize {
+        let attribution = &self.assessment.attribution;
+        let has_texts = attribution.lock.is_some_and(|lock| lock.content.texts.is_some());
+        let requirements = self.assessment.model.of_kind(Kind::Requirement);
+        requirements.filter(|(id, it)| !has_texts && it.is_in_scope() && !attribution.is_covered(*id)).count()
+    }
+
     pub(super) fn shortfalls(&self) -> Shortfalls<'a> {
         let (gate, model) = (self.gate, self.assessment.model);
         Shortfalls {
             shortfalls: gate.shortfalls.iter().map(|it| shortfall_row(gate, it)).collect(),
+            accepted: gate.accepted.iter().map(|it| shortfall_row(gate, it)).collect(),
+            waivers: crate::waivers::rows(self.assessment),
             deferred: gate.deferred.iter().map(|&id| Deferral::of(gate, id)).collect(),
             out_of_scope: strs(model.ids_of(&gate.out_of_scope)),
             warnings: gate.warnings(self.of_model).map(findings::row).collect(),

@@ -194,6 +194,7 @@ fn heading(relation: Relation, incoming: bool) -> &'static str {
         Enables => ("Turns on", "On in"),
         Disables => ("Turns off", "Off in"),
         Extends => ("Extends", "Extended by"),
+        Waives => ("Waives", "Waivers"),
     };
     if incoming { inwards } else { outwards }
 }

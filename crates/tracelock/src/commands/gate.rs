@@ -1,6 +1,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use tracelock_core::gate::Baseline;
+use tracelock_core::source::SourceFile;
 use tracelock_project::{Error, Need};
 use tracelock_report::ci::Remark;
 use tracelock_report::{findings, gate, terminal};
@@ -8,7 +10,7 @@ use tracelock_report::{findings, gate, terminal};
 use super::listing::Listing;
 use super::report::Outputs;
 use super::{Context, keep};
-use crate::args::{AssessArgs, ScanArgs, WithDocuments};
+use crate::args::{AssessArgs, BaselineArgs, ScanArgs, WithDocuments};
 use crate::console;
 use crate::exit::{Exit, Failure};
 
@@ -31,6 +33,13 @@ pub struct Gate {
     /// Also write the shortfalls and warnings as SARIF, for code scanning
     #[arg(long, value_name = "PATH")]
     sarif: Option<PathBuf>,
+
+    #[command(flatten)]
+    baseline: BaselineArgs,
+
+    /// Write today's shortfalls to FILE, one on each line, and accept them
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
 
     #[command(flatten)]
     outputs: Outputs,
@@ -61,11 +70,15 @@ impl Gate {
             return Err(Failure::Usage("--sarif takes a file; for standard output, pass --format sarif".into()));
         }
         self.inputs.verdicts_only = reports.is_empty();
-        let loaded = context.load(&[&self.inputs, &self.scan, &WithDocuments], Need::EvidenceIfAny)?;
+        let loaded = context.load(&[&self.inputs, &self.baseline, &self.scan, &WithDocuments], Need::EvidenceIfAny)?;
         loaded.require_readable_lock()?;
         let assessment = keep(loaded.assess());
         let demands_lock = !self.inputs.lock.no_lock;
-        let gate = keep(tracelock_core::gate::Gate::new(assessment, &loaded.findings, demands_lock));
+        let mut gate = tracelock_core::gate::Gate::new(assessment, &loaded.findings, demands_lock);
+        if let Some(path) = &self.write_baseline {
+            write_baseline(&mut gate, path)?;
+        }
+        let gate = keep(gate);
         if !reports.is_empty() {
             reports.write(loaded, assessment, keep(assessment.gaps()), || gate)?;
         }
@@ -93,4 +106,18 @@ impl Gate {
         }
         Ok(if gate.has_quarantine() { Exit::Quarantined } else { Exit::failed_if(!gate.passes()) })
     }
+}
+
+/// Leaves the file as it is while the gate cannot see all shortfalls, since the list would lose lines that are needed.
+fn write_baseline(gate: &mut tracelock_core::gate::Gate<'static>, path: &Path) -> Result<(), Failure> {
+    if console::is_standard_output(path) {
+        return Err(Failure::Usage("--write-baseline takes a file".into()));
+    }
+    if let Some(blind) = gate.shortfalls.iter().find(|it| !it.kind.may_be_in_baseline()) {
+        return console::warnings([format!("{} is not written: no baseline accepts `{}`", path.display(), blind.kind)]);
+    }
+    let text: String = gate.baseline_lines().into_iter().map(|line| line + "\n").collect();
+    console::data_to(path, |out| out.write_all(text.as_bytes()))?;
+    gate.hold_against(keep(Baseline { source: SourceFile::new(&path.to_string_lossy(), text) }));
+    Ok(())
 }

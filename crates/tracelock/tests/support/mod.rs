@@ -5,14 +5,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 
-/// 2026-01-15, so that the dates that commands print do not depend on when the tests run.
-const WRITTEN_AT: Duration = Duration::from_secs(1_768_478_400);
-
-pub struct Sandbox(tempfile::TempDir);
+/// The library's sandbox, with a panic for each error.
+pub struct Sandbox(tracelock_qualify::Sandbox);
 
 #[derive(Debug, PartialEq)]
 pub struct Run {
@@ -29,7 +26,7 @@ impl Run {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tracelock_qualify::Sandbox::new(&binary()).unwrap())
     }
 
     pub fn copy_of(directory: &Path) -> Self {
@@ -43,25 +40,19 @@ impl Sandbox {
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(name)
+        self.0.path(name)
     }
 
     pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
-        let path = self.path(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(&path, content).unwrap();
-        fs::File::options().write(true).open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH + WRITTEN_AT).unwrap();
+        self.0.write(name, content).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+        self.0.read(name).unwrap()
     }
 
-    /// Replaces the first `old` in a file.
     pub fn replace(&self, name: &str, old: &str, new: &str) {
-        let text = self.read(name);
-        assert!(text.contains(old), "{name} does not hold {old:?}");
-        self.write(name, text.replacen(old, new, 1));
+        self.0.replace(name, old, new).unwrap();
     }
 
     /// Runs a line such as `NAME=value tracelock gate`.
@@ -70,30 +61,17 @@ impl Sandbox {
     }
 
     pub fn run_words(&self, words: &[String]) -> Run {
-        let output = self.command(words).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { exit: output.status.code().expect("no signal"), stdout, stderr }
+        let tracelock_qualify::Run { exit, stdout, stderr } = self.0.run(words).unwrap();
+        Run { exit, stdout, stderr }
     }
 
     pub fn command(&self, words: &[String]) -> Command {
-        let start = words.iter().position(|word| word == "tracelock").expect("a tracelock command");
-        let binary = std::env::var_os("TRACELOCK_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_tracelock").into());
-        let mut command = Command::new(binary);
-        for name in [
-            "XML_OUTPUT_FILE",
-            "BUILD_WORKING_DIRECTORY",
-            "BUILD_WORKSPACE_DIRECTORY",
-            "CLICOLOR_FORCE",
-            "COLUMNS",
-            "TEST_TARGET",
-            "TRACELOCK_BUILD",
-        ] {
-            command.env_remove(name);
-        }
-        command.envs(words[..start].iter().map(|word| word.split_once('=').expect("NAME=value")));
-        command.args(&words[start + 1..]).current_dir(self.0.path());
-        command
+        self.0.command(words).unwrap()
     }
+}
+
+pub fn binary() -> PathBuf {
+    std::env::var_os("TRACELOCK_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_tracelock").into()).into()
 }
 
 /// The root of the repository.

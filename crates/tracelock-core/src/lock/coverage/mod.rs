@@ -21,7 +21,7 @@ pub struct Component {
     /// In the order of their ids' code points.
     pub requirements: Vec<EntityId>,
     /// The test targets that are its own. `None` stands for all.
-    pub targets: Option<Vec<Text>>,
+    pub targets: Option<foldhash::HashSet<Text>>,
     pub source: SourceFile,
     pub locked: Coverage,
     /// The command that brings its lock up to date.
@@ -69,7 +69,7 @@ pub fn short_name(case: &Case) -> [&str; 3] {
 
 impl Component {
     fn has(&self, evidence: &Evidence, case: &Case) -> bool {
-        self.targets.as_ref().is_none_or(|own| own.iter().any(|label| label == evidence.label(case)))
+        self.targets.as_ref().is_none_or(|own| own.contains(evidence.label(case)))
     }
 
     fn uid(&self, case: &Case) -> Box<str> {
