@@ -43,6 +43,11 @@ fn files() -> BTreeMap<String, String> {
         ("coverage-check.v1", schema_for!(tracelock_report::coverage::Check).to_value()),
         ("entities", schema_for!(Vec<tracelock_report::entities::Row>).to_value()),
         ("specifications", schema_for!(Vec<tracelock_core::specification::Specification>).to_value()),
+        ("diff.v1", schema_for!(tracelock_audit::diff::Diff).to_value()),
+        ("impact.v1", schema_for!(tracelock_audit::impact::Impact).to_value()),
+        ("history", schema_for!(Vec<tracelock_history::Commit>).to_value()),
+        ("bundle.v1", schema_for!(tracelock_audit::bundle::Record).to_value()),
+        ("bundle-verify", schema_for!(tracelock_audit::bundle::Verified).to_value()),
         ("extension.v1", tracelock_run::protocol::schema().to_value()),
     ];
     // The Bazel module sees nothing outside its directory, and offers two under rules_requirements' names.

@@ -19,8 +19,10 @@ mod time;
 mod units;
 mod xml;
 
-use std::fs::File;
+use std::collections::BTreeMap;
+use std::fs::{File, Metadata};
 use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
 pub use bazel::BuildEvents;
 use collector::Collector;
@@ -47,6 +49,25 @@ pub struct Reading<'a> {
     pub is_asked_for: bool,
     pub given: Option<&'a Given>,
     pub properties: Properties<'a>,
+    /// Stands in for the times on the disk, by each file's shown path. One that is not listed has none.
+    pub dates: Option<&'a BTreeMap<String, jiff::Timestamp>>,
+}
+
+impl Reading<'_> {
+    fn date(&self, file: &Found, metadata: Option<&Metadata>) -> Option<jiff::Timestamp> {
+        match self.dates {
+            Some(dates) => dates.get(&file.shown).copied(),
+            None => metadata?.modified().ok()?.try_into().ok(),
+        }
+    }
+}
+
+/// The files that are read with the result file at `path`, whether or not they exist.
+pub fn companions(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let of_bazel = bazel::files_beside(path).into_iter().filter(|_| path.ends_with("test.xml"));
+    let of_rust =
+        rust::Traces::paths_beside(path).into_iter().filter(|_| path.extension().is_none_or(|it| it != "xml"));
+    of_bazel.chain(of_rust).collect::<Vec<_>>().into_iter()
 }
 
 /// What the user says of results that do not say otherwise. It goes before what their feed says.
@@ -99,8 +120,7 @@ pub fn read(file: &Found, reading: Reading) -> Outcome {
 pub fn read_converted(file: &Found, reading: Reading, records: Result<String, String>) -> Outcome {
     let location = Location::of(file);
     let mut out = Collector::new(file, &location, reading);
-    let modified = file.path.metadata().and_then(|metadata| metadata.modified());
-    modified.ok().and_then(|time| time.try_into().ok()).into_iter().for_each(|time| out.written_at(time));
+    reading.date(file, file.path.metadata().ok().as_ref()).into_iter().for_each(|time| out.written_at(time));
     out.read_as(formats::records::Records.name());
     let read = records.map_err(ReadError::new).and_then(|records| formats::records::read_converted(records, &mut out));
     Outcome::Read(Box::new(match read.and_then(|()| out.check_dates()) {
@@ -119,7 +139,7 @@ fn read_into(
     let handle = File::open(&file.path)?;
     let metadata = handle.metadata()?;
     out.expect_bytes(metadata.len());
-    if let Some(modified) = metadata.modified().ok().and_then(|time| time.try_into().ok()) {
+    if let Some(modified) = reading.date(file, Some(&metadata)) {
         out.written_at(modified);
     }
     let mut bytes = BufReader::with_capacity(probe::HEAD_SIZE, handle);

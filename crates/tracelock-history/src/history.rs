@@ -18,7 +18,7 @@ use crate::mention::Search;
 use crate::past::{Past, settings_of};
 use crate::{EntityChange, FieldChange, Repository};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, schemars::JsonSchema)]
 pub struct Commit {
     pub commit: String,
     /// `Name <email>`.

@@ -4,6 +4,7 @@
 //! a revision is read from git's objects, without a checkout.
 
 mod changes;
+mod checkout;
 mod git;
 mod history;
 mod log;
@@ -14,15 +15,16 @@ mod record;
 mod revision;
 mod status;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 pub use changes::{Change, EntityChange, FieldChange, Value, changes};
+pub use checkout::Since;
 pub use history::{Commit, Rewording};
 use past::Past;
 pub use record::default_author;
 pub use status::{Baseline, FileStatus, Pending, Status};
 use tracelock_core::model::Model;
-use tracelock_input::files::slashed;
+use tracelock_input::files::{normalised, slashed};
 use tracelock_project::{Error, Project, Request};
 
 /// Stands for the files on the disk where a revision is asked for.
@@ -74,13 +76,7 @@ impl Repository {
 
     /// How git spells a path of the project; `None` if it lies outside the work tree.
     fn inside(&self, path: &Path) -> Option<String> {
-        let mut whole = self.directory.clone();
-        for part in path.components() {
-            match part {
-                Component::ParentDir => drop(whole.pop()),
-                part => whole.push(part),
-            }
-        }
+        let whole = normalised(&self.directory.join(path));
         let below = |whole: &Path| whole.strip_prefix(&self.top).ok().map(slashed);
         // An absolute path may reach the work tree through a link.
         below(&whole).or_else(|| {

@@ -33,8 +33,7 @@ impl<'a> Past<'a> {
 
     /// `None` stands for the time before the first commit.
     pub fn at(&self, commit: Option<&str>) -> Version {
-        let top = commit.and_then(|commit| self.objects.top_of(commit));
-        let revision = Arc::new(Revision { repository: self.repository.clone(), objects: self.objects.clone(), top });
+        let revision = Arc::new(Revision::new(self.repository, &self.objects, commit));
         Version { project: self.project.in_snapshot(revision.clone()), revision }
     }
 
@@ -53,11 +52,14 @@ impl Version {
         files.par_iter().with_min_len(256).map(|file| self.revision.find(&file.found.path)).collect()
     }
 
+    pub fn fetch(&self, files: &ModelFiles) {
+        self.revision.objects.fetch(self.locate(&files.files).iter().flatten().map(|file| &file.id));
+    }
+
     pub fn read(&self, files: &ModelFiles) -> Result<Model, Error> {
-        let objects = &self.revision.objects;
-        objects.fetch(self.locate(&files.files).iter().flatten().map(|file| &file.id));
+        self.fetch(files);
         let model = self.project.unchecked_model(files);
-        objects.check().map(|()| model)
+        self.revision.objects.check().map(|()| model)
     }
 
     /// The paths in the repository of `files` and of their settings, both as named and with links followed.

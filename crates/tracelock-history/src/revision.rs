@@ -1,12 +1,14 @@
 //! The files of one commit, served as if they were on the disk.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::{fs, io};
 
+use rayon::prelude::*;
 use tracelock_input::snapshot::{Entry, Metadata, Snapshot};
 
-use crate::Repository;
 use crate::objects::{Id, Node, Objects};
+use crate::{Repository, git};
 
 /// As many as Linux follows for one path.
 const MAX_LINKS: usize = 40;
@@ -16,7 +18,9 @@ pub struct Revision {
     pub repository: Repository,
     pub objects: Arc<Objects>,
     /// `None` before the first commit.
-    pub top: Option<Id>,
+    top: Option<Id>,
+    /// Holds the copies of its files, if any were asked for.
+    scratch: OnceLock<io::Result<tempfile::TempDir>>,
 }
 
 /// A file or a directory, and its path in the repository with no link left in it.
@@ -27,6 +31,21 @@ pub struct Resolved {
 }
 
 impl Revision {
+    pub fn new(repository: &Repository, objects: &Arc<Objects>, commit: Option<&str>) -> Self {
+        let top = commit.and_then(|commit| objects.top_of(commit));
+        Self { repository: repository.clone(), objects: objects.clone(), top, scratch: OnceLock::new() }
+    }
+
+    /// Where [`Snapshot::copy_out`] puts `path`.
+    pub fn copy_of(&self, path: &Path) -> io::Result<PathBuf> {
+        let scratch = self
+            .scratch
+            .get_or_init(tempfile::tempdir)
+            .as_ref()
+            .map_err(|error| io::Error::other(error.to_string()))?;
+        Ok(scratch.path().join(self.repository.inside(path).unwrap_or_default()))
+    }
+
     pub fn find(&self, path: &Path) -> Option<Resolved> {
         self.follow(&self.repository.inside(path)?, MAX_LINKS)
     }
@@ -85,6 +104,36 @@ impl Snapshot for Revision {
             }
         }
         entries
+    }
+
+    fn copy_out(&self, paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
+        let found: Vec<_> = paths.iter().map(|path| self.find(path).filter(|it| !it.is_dir).map(|it| it.id)).collect();
+        self.objects.fetch(found.iter().flatten());
+        let copy = |(path, id): (&PathBuf, &Option<Id>)| {
+            let copy = self.copy_of(path)?;
+            if let Some(id) = id {
+                copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+                fs::write(&copy, &*self.objects.content(id))?;
+            }
+            Ok(copy)
+        };
+        paths.par_iter().zip(&found).map(copy).collect()
+    }
+
+    fn tracks_any(&self, paths: &[PathBuf]) -> bool {
+        let head =
+            Self::new(&self.repository, &self.objects, self.repository.resolve("HEAD").ok().flatten().as_deref());
+        paths.iter().any(|path| head.find(path).is_some())
+    }
+
+    fn ignored(&self, paths: &[PathBuf]) -> Vec<bool> {
+        let inside: Vec<_> = paths.iter().map(|path| self.repository.inside(path)).collect();
+        let asked: String = inside.iter().flatten().flat_map(|path| [path, "\0"]).collect();
+        // It fails where none is ignored.
+        let listing = git::run(git::reading(&self.repository.top).args(["check-ignore", "-z", "--stdin"]), &asked)
+            .unwrap_or_default();
+        let ignored: foldhash::HashSet<_> = listing.split('\0').collect();
+        inside.iter().map(|path| path.as_deref().is_none_or(|path| ignored.contains(path))).collect()
     }
 
     fn read(&self, path: &Path) -> Vec<u8> {

@@ -118,7 +118,7 @@ impl Repository {
         found.filter_map(|it| self.inside(&it.path)).collect()
     }
 
-    fn changed_files(&self) -> Result<Vec<Pending>, Error> {
+    pub(crate) fn changed_files(&self) -> Result<Vec<Pending>, Error> {
         let options = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules"];
         let listing = git::run(git::reading(&self.top).arg("status").args(options), "")?;
         let mut files = BTreeMap::new();

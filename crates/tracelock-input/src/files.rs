@@ -184,6 +184,20 @@ pub fn slashed(path: &Path) -> String {
     text
 }
 
+/// Without `.`, and with `..` only at its start. No link is followed.
+pub fn normalised(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            Component::ParentDir if normal.has_root() => {}
+            part => normal.push(part),
+        }
+    }
+    normal
+}
+
 /// As [`slashed`], but never empty: the current directory is `.`.
 pub fn as_argument(path: &Path) -> String {
     Some(slashed(path)).filter(|text| !text.is_empty()).unwrap_or(".".into())

@@ -19,6 +19,15 @@ pub trait Snapshot: Debug + Send + Sync {
 
     /// Empty if there is no such file.
     fn read(&self, path: &Path) -> Vec<u8>;
+
+    /// Writes files to a directory that goes with the snapshot, for readers that need the disk. Returns where they are.
+    fn copy_out(&self, paths: &[PathBuf]) -> io::Result<Vec<PathBuf>>;
+
+    /// Whether any of these files on the disk is under version control.
+    fn tracks_any(&self, paths: &[PathBuf]) -> bool;
+
+    /// For each of these files on the disk, whether version control leaves it aside.
+    fn ignored(&self, paths: &[PathBuf]) -> Vec<bool>;
 }
 
 pub struct Metadata {

@@ -16,6 +16,8 @@ pub struct ModelFile {
     pub root: usize,
     /// Set for a `requirements.yaml` and the files that it lists.
     pub listing: Option<Listing>,
+    /// It has been read, and is part of the model.
+    pub is_part: bool,
     /// The text to read in place of what is on the disk.
     pub(crate) draft: Option<String>,
 }
@@ -58,7 +60,13 @@ impl ModelFiles {
             if workspace.is_dir(path) && found.iter().any(|file| trlc::is_trlc(&file.shown)) {
                 found.extend(workspace.find_hidden(path)?.into_iter().filter(|file| trlc::is_trlc(&file.shown)));
             }
-            let found = found.into_iter().map(|found| ModelFile { found, root: index, listing: None, draft: None });
+            let found = found.into_iter().map(|found| ModelFile {
+                found,
+                root: index,
+                listing: None,
+                is_part: false,
+                draft: None,
+            });
             all.files.extend(found.filter(|file| {
                 file.found.origin == Origin::Named
                     || (has_model_name(&file.found.shown)
@@ -90,7 +98,7 @@ impl ModelFiles {
         if let Some((root, depth)) = self.roots.iter().enumerate().find_map(below).filter(|_| is_new) {
             let found =
                 Found { path: path.into(), shown: shown.into(), origin: Origin::Directory, depth, is_link: false };
-            self.files.push(ModelFile { found, root, listing: None, draft: None });
+            self.files.push(ModelFile { found, root, listing: None, is_part: false, draft: None });
             self.files.sort_by_cached_key(load_order);
         }
         self.files.retain(|file| text.is_some() || file.found.shown != shown);
@@ -117,6 +125,7 @@ impl ModelFiles {
                 found,
                 root: file.root,
                 listing: listing(false),
+                is_part: false,
                 draft: None,
             }));
             file.listing = listing(true);

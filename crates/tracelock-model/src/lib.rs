@@ -58,6 +58,8 @@ pub struct Settings {
 pub struct Read {
     pub model: Model,
     pub findings: Vec<Finding>,
+    /// For each file, whether it is part of the model.
+    pub is_part: Vec<bool>,
     /// The first root that holds no model file.
     pub empty_root: Option<usize>,
 }
@@ -77,6 +79,8 @@ pub fn read(files: &ModelFiles, settings: Settings) -> Read {
     let mut draft = Draft { setup: settings.setup, ..Draft::default() };
     let (mut findings, mut configs) = ([files.findings.clone(), reader.findings].concat(), Vec::new());
     draft.entities.reserve(parts.iter().map(|(_, part)| part.entities.len()).sum());
+    let is_part =
+        parts.iter().zip(&files.files).map(|((_, part), file)| part.is_model || file.listing.is_some()).collect();
     for (source, part) in parts {
         configs.extend(part.configs.into_iter().map(|config| (draft.sources.len() as u32, config)));
         draft.sources.push(source);
@@ -101,6 +105,7 @@ pub fn read(files: &ModelFiles, settings: Settings) -> Read {
     Read {
         model: Model::new(draft),
         findings,
+        is_part,
         empty_root: (0..is_empty.len()).find(|root| is_empty[*root] && !files.repeated.contains(root)),
     }
 }

@@ -10,7 +10,6 @@ use tracelock_core::model::{EntityId, Model};
 use tracelock_core::source::{Place, SourceFile};
 use tracelock_core::text::shell_word;
 use tracelock_input::files::{as_argument, slashed};
-use tracelock_input::text;
 use tracelock_input::tree::Node;
 use tracelock_model::{ModelFiles, Reader, coverage_lock};
 
@@ -122,7 +121,7 @@ impl Project {
     fn open_coverage_lock(&self, choice: CoverageChoice, update: &str) -> Opened {
         let (path, shown) = (choice.path(), self.workspace.show(choice.path()));
         let update = &choice.update.as_ref().map_or_else(|| update.into(), |own| format!("`{own}`"));
-        let source = match text::read(path, &shown) {
+        let source = match self.workspace.read(path, &shown) {
             Err(_) if path.try_exists().is_ok_and(|exists| !exists) => Ok(SourceFile::new(&shown, String::new())),
             read => read,
         };

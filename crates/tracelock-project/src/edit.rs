@@ -1,13 +1,14 @@
 //! Changes to a project's files. They are drafted and checked in memory, and then written all or none.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 use tracelock_core::findings::shape;
 use tracelock_core::model::EntityId;
 use tracelock_core::source::SourceFile;
 use tracelock_core::text::nfc;
+use tracelock_input::files::normalised;
 use tracelock_input::text;
 use tracelock_input::transaction::{self, Change};
 use tracelock_input::tree::Problem;
@@ -87,15 +88,7 @@ pub fn recover(directory: &Path) -> Result<Option<String>, Error> {
 
 /// Links are not resolved, since nothing may be written through one.
 fn absolute(path: &Path) -> PathBuf {
-    let mut absolute = std::env::current_dir().unwrap_or_default();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            absolute.pop();
-        } else {
-            absolute.push(part);
-        }
-    }
-    absolute.components().collect()
+    normalised(&std::env::current_dir().unwrap_or_default().join(path))
 }
 
 impl Loaded {

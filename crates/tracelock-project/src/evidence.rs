@@ -159,7 +159,9 @@ impl Project {
                 required && results.is_empty() && stored.is_empty()
             }
         };
-        if let Some(empty) = sources.iter().filter(|source| !source.holds_results).find(is_owed) {
+        if let Some(empty) =
+            sources.iter().filter(|source| !source.holds_results).find(is_owed).filter(|_| !self.is_past())
+        {
             return Err(Error::NoEvidence(self.workspace.show(empty.path)));
         }
 
@@ -206,7 +208,7 @@ impl Project {
     fn candidates(&self, sources: &[Source], is_default: bool) -> Result<Vec<Candidate>, Error> {
         let mut candidates = Vec::new();
         for (index, &Source { path, feed, .. }) in sources.iter().enumerate() {
-            match self.workspace.find(path, true) {
+            match self.find_results(path, true) {
                 Ok(files) => {
                     candidates.extend(files.into_iter().map(|file| Candidate { file, sources: vec![index], feed }))
                 }
@@ -248,7 +250,8 @@ impl Project {
         ingestors: &[&Extension],
     ) -> Vec<Outcome> {
         self.progress.total.fetch_add(candidates.len(), Relaxed);
-        let workspace = files::slashed(&self.workspace.root);
+        let replay = request.replay.as_ref();
+        let workspace = replay.map_or_else(|| files::slashed(&self.workspace.root), |it| it.workspace.clone());
         let descriptions = !request.verdicts_only || !self.settings.coverage_locks.is_empty();
         let properties = Properties { tags: &self.settings.tag_properties, descriptions };
         let read = |Candidate { file, feed, sources: own }: &Candidate| {
@@ -262,6 +265,7 @@ impl Project {
                 is_asked_for,
                 given: overrides.given,
                 properties,
+                dates: replay.map(|it| &it.dates),
             };
             let outcome = ingestors::read(ingestors, file, reading);
             self.progress.done.fetch_add(1, Relaxed);

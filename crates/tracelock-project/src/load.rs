@@ -53,8 +53,18 @@ pub struct Request {
     pub scan: Option<ScanChoice>,
     /// The file with the shortfalls that a gate is to accept.
     pub baseline: Option<PathBuf>,
+    pub replay: Option<Replay>,
     /// Changes that are not written yet. The project is read as if they were.
     pub drafts: Vec<Draft>,
+}
+
+/// What copies of result files cannot tell of their originals.
+#[derive(Clone, Debug, Default)]
+pub struct Replay {
+    /// When each was written, by its path. The others have no time but the one that they state.
+    pub dates: std::collections::BTreeMap<String, jiff::Timestamp>,
+    /// Where the project lay, if that matters.
+    pub workspace: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -195,10 +205,17 @@ impl Project {
 
     fn read_model(&self, request: &Request) -> Result<(ModelFiles, Model, Vec<Finding>), Error> {
         let paths = self.model_paths(request);
-        let mut files = ModelFiles::find(&self.workspace, &paths).map_err(Error::ModelPath)?;
+        let mut files = match self.is_past() {
+            true => self.model_files_if_any(request)?,
+            false => ModelFiles::find(&self.workspace, &paths).map_err(Error::ModelPath)?,
+        };
         request.drafts.iter().for_each(|draft| files.suppose(&draft.path, &draft.shown, draft.text.as_deref()));
-        let Read { model, findings, empty_root } = tracelock_model::read(&files, self.settings.of_model());
-        empty_root.map_or(Ok((files, model, findings)), |root| Err(Error::NoModel(self.workspace.show(&paths[root]))))
+        let Read { model, findings, is_part, empty_root } = tracelock_model::read(&files, self.settings.of_model());
+        files.files.iter_mut().zip(is_part).for_each(|(file, is_part)| file.is_part = is_part);
+        match empty_root.filter(|_| !self.is_past()) {
+            Some(root) => Err(Error::NoModel(self.workspace.show(&paths[root]))),
+            None => Ok((files, model, findings)),
+        }
     }
 
     pub(crate) fn valid_model(&self, request: &Request) -> Result<Model, Error> {
@@ -298,7 +315,7 @@ fn proposed_lock(files: &ModelFiles, model: &Model) -> PathBuf {
     let first =
         files.files.iter().find(|file| !is_markdown && !file.found.shown.ends_with(".md") && file.listing.is_none());
     first.map_or_else(
-        || files.roots[0].directory.join(DEFAULT_LOCK_NAME),
+        || files.roots.first().map_or(Path::new(""), |root| &root.directory).join(DEFAULT_LOCK_NAME),
         |file| file.found.path.with_file_name(DEFAULT_LOCK_NAME),
     )
 }

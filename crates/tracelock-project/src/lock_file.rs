@@ -7,7 +7,6 @@ use tracelock_core::lock::{Lock, LockCommand, LockContent};
 use tracelock_core::model::Model;
 use tracelock_core::source::{Place, SourceFile};
 use tracelock_core::text::has_crlf;
-use tracelock_input::text;
 use tracelock_model::{ModelFile, lock};
 
 use crate::{LockChoice, Project, Request};
@@ -47,15 +46,16 @@ impl Project {
         let shown = self.workspace.show(&path);
         let (mut crlf, mut comments) = Default::default();
         let draft = request.drafts.iter().find(|draft| draft.shown == shown).and_then(|draft| draft.text.clone());
-        let state = match draft.map_or_else(|| text::read(&path, &shown), |text| Ok(SourceFile::new(&shown, text))) {
-            Err(_) if path.try_exists().is_ok_and(|exists| !exists) => LockState::Absent,
-            Err(error) => LockState::Broken(vec![lock_invalid::RULE.raise(error.cause, error.fix).at(error.place)]),
-            Ok(source) => {
-                crlf = has_crlf(&source.text);
-                comments = lock::Comments::of(&source.text);
-                state_of(source, &model.policy.main_repo)
-            }
-        };
+        let state =
+            match draft.map_or_else(|| self.workspace.read(&path, &shown), |text| Ok(SourceFile::new(&shown, text))) {
+                Err(_) if path.try_exists().is_ok_and(|exists| !exists) => LockState::Absent,
+                Err(error) => LockState::Broken(vec![lock_invalid::RULE.raise(error.cause, error.fix).at(error.place)]),
+                Ok(source) => {
+                    crlf = has_crlf(&source.text);
+                    comments = lock::Comments::of(&source.text);
+                    state_of(source, &model.policy.main_repo)
+                }
+            };
         Some(LockFile { path, shown, state, crlf, comments })
     }
 }

@@ -41,7 +41,7 @@ impl ScanChoice {
 }
 
 impl Project {
-    pub(crate) fn scan(&self, choice: &ScanChoice, model: &Model) -> Result<Annotated, Error> {
+    pub fn scan(&self, choice: &ScanChoice, model: &Model) -> Result<Annotated, Error> {
         let settings = &self.settings.scan;
         let root: &Path = choice.root.as_ref().or(settings.root.as_ref()).unwrap_or(&self.workspace.root);
         let include = if choice.include.is_empty() { &settings.include } else { &choice.include };

@@ -94,6 +94,11 @@ impl Settings {
         (Self { exists: true, source: SourceFile::new(&source.path, source.text.clone()), ..settings }, reader.findings)
     }
 
+    /// The file that they were read from, if any.
+    pub fn path(&self) -> Option<PathBuf> {
+        self.exists.then(|| (*self.source.path).into())
+    }
+
     /// The tables that the model takes over, and the file that they are in.
     pub fn of_model(&self) -> tracelock_model::Settings {
         let [config, trlc] = [&self.config, &self.trlc].map(|tree| Some(tree.as_ref()?.documents().next()?.detach()));

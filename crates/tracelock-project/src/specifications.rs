@@ -34,11 +34,15 @@ impl Project {
     }
 
     /// Those of the request, and those of the settings that have other labels.
-    pub(crate) fn specifications(&self, request: &Request) -> Result<Specifications, Error> {
+    pub(crate) fn listed_specifications<'s>(&'s self, request: &'s Request) -> Vec<&'s (String, PathBuf)> {
         let is_replaced =
             |label: &str| request.specifications.iter().any(|(other, _)| spelling(other) == spelling(label));
         let configured = self.settings.specifications.iter().filter(|(label, _)| !is_replaced(label));
-        let listed: Vec<_> = configured.chain(&request.specifications).collect();
+        configured.chain(&request.specifications).collect()
+    }
+
+    pub(crate) fn specifications(&self, request: &Request) -> Result<Specifications, Error> {
+        let listed = self.listed_specifications(request);
         let read = self
             .read_specifications(listed.iter().map(|(_, path)| path))
             .map_err(|found| Error::Invalid("test specification", found))?;

@@ -2,6 +2,7 @@
 //!
 //! It judges by exit statuses and transcripts alone, so a broken verdict rule cannot vouch for itself.
 
+pub mod record;
 mod sandbox;
 mod scenario;
 pub mod suite;

@@ -56,7 +56,7 @@ impl Sandbox {
         let path = self.path(name);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(&path, content)?;
-        fs::File::options().write(true).open(path)?.set_modified(SystemTime::UNIX_EPOCH + WRITTEN_AT)
+        backdate(&path)
     }
 
     pub fn read(&self, name: &str) -> io::Result<String> {
@@ -92,7 +92,13 @@ impl Sandbox {
     pub fn run(&self, words: &[String]) -> io::Result<Run> {
         let output = self.command(words)?.output()?;
         let text = |bytes| String::from_utf8(bytes).map_err(io::Error::other);
+        // Git takes a file of the same size and time for unchanged, unless its index is no younger.
+        _ = backdate(&self.path(".git/index"));
         let exit = output.status.code().ok_or_else(|| io::Error::other(output.status.to_string()))?;
         Ok(Run { exit, stdout: text(output.stdout)?, stderr: text(output.stderr)? })
     }
+}
+
+fn backdate(path: &Path) -> io::Result<()> {
+    fs::File::options().write(true).open(path)?.set_modified(SystemTime::UNIX_EPOCH + WRITTEN_AT)
 }

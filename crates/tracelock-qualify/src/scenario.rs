@@ -71,6 +71,8 @@ fn step(sandbox: &Sandbox, line: &str, transcript: &mut String) -> Result<Option
         ["replace", file, old, new] => sandbox.replace(file, old, new)?,
         ["absent", file] if sandbox.path(file).exists() => return Err(Error::other(format!("{file} exists"))),
         ["absent", _] => {}
+        ["same", one, other] if fs::read(sandbox.path(one))? == fs::read(sandbox.path(other))? => {}
+        ["same", one, other] => return Err(Error::other(format!("{one} and {other} differ"))),
         ["git", ..] => match sandbox.run(command)? {
             Run { exit: 0, stdout, .. } => transcript.push_str(&stdout),
             Run { stderr, .. } => return Err(Error::other(stderr)),

@@ -186,6 +186,13 @@ impl SourceArgs {
     }
 }
 
+impl Flags for SourceArgs {
+    fn add_to(&self, request: &mut Request) -> Result<(), Failure> {
+        request.scan = Some(self.choice());
+        Ok(())
+    }
+}
+
 /// For the commands that can show annotations beside verdicts.
 #[derive(Args)]
 #[command(next_help_heading = "Source code", mut_group("SourceArgs", |group| group.requires("scan")))]
@@ -272,6 +279,23 @@ impl Flags for AssessArgs {
         (request.lane, request.lane_targets) =
             (self.lane.clone().filter(|name| !name.is_empty()), self.lane_targets.clone());
         Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct TextOrJson {
+    /// How to print it
+    #[arg(long, value_parser = ["text", "json"], default_value = "text")]
+    format: String,
+
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+impl TextOrJson {
+    pub fn is_json(&self) -> bool {
+        self.json || self.format == "json"
     }
 }
 

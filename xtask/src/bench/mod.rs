@@ -1,5 +1,6 @@
 //! The benchmark behind docs/performance.md.
 
+mod audit;
 mod formats;
 mod markdown;
 mod measure;
@@ -51,6 +52,7 @@ enum Part {
     Scan,
     Migrate,
     Pages,
+    Audit,
 }
 
 struct Session {
@@ -84,6 +86,7 @@ impl Bench {
             (Part::Scan, Session::scan),
             (Part::Migrate, Session::migrate),
             (Part::Pages, Session::pages),
+            (Part::Audit, Session::audit),
         ];
         for (_, run) in parts.into_iter().filter(|(part, _)| session.bench.only.is_none_or(|only| only == *part)) {
             run(&session)?;

@@ -100,6 +100,12 @@ named_enum! {
     }
 }
 
+impl Lifecycle {
+    pub fn is_in_scope(self) -> bool {
+        matches!(self, Self::Approved | Self::Implemented)
+    }
+}
+
 /// The statuses of a requirement that [expects tests](Entity::expects_tests).
 pub const TESTED_STATUSES: &[&str] = &["draft", "review", "approved", "implemented", "verified"];
 /// The type of a requirement that only uses a definition of the modelling language, and has no id.
@@ -261,12 +267,7 @@ impl Entity {
 
     /// Whether the gate holds the project to this entity. Only a requirement can be out of scope.
     pub fn is_in_scope(&self) -> bool {
-        self.kind != Kind::Requirement
-            || !self.is_imported
-                && !matches!(
-                    self.lifecycle(),
-                    Some(Lifecycle::Draft | Lifecycle::Proposed | Lifecycle::Obsolete | Lifecycle::Unsupported)
-                )
+        self.kind != Kind::Requirement || !self.is_imported && self.lifecycle().is_none_or(Lifecycle::is_in_scope)
     }
 
     pub fn is_exclusive(&self) -> bool {

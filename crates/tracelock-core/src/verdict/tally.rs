@@ -143,7 +143,7 @@ impl<'a> Tally<'a> {
     }
 
     /// The set as it would be if the other lanes had passed.
-    pub(crate) fn assuming_other_lanes(&self) -> Self {
+    pub fn assuming_other_lanes(&self) -> Self {
         let excused = self.excused.as_ref().map(|excused| Box::new(excused.assuming_other_lanes()));
         let mut hoped = Self { stale: self.stale_in_lane, excused, ..self.clone() };
         hoped.counts.iter_mut().zip(self.out_of_lane).skip(1).for_each(|(count, elsewhere)| *count -= elsewhere);

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tracelock_core::evidence::Report;
 
@@ -11,21 +11,24 @@ const PASSED: u64 = 1;
 const FLAKY: u64 = 2;
 const TIMED_OUT: u64 = 3;
 
+pub fn files_beside(xml: &Path) -> [PathBuf; 3] {
+    ["test.exited_prematurely", "test.cache_status", "test_attempts/attempt_1.xml"]
+        .map(|name| xml.with_file_name("").join(name))
+}
+
 pub fn apply_files_beside(xml: &Path, report: &mut Report) {
-    if xml.with_file_name("test.exited_prematurely").exists() {
+    let [premature_exit, cache_status, first_attempt] = files_beside(xml);
+    if premature_exit.exists() {
         return super::fail(report, "the test exited prematurely", true);
     }
     let mut bytes = Vec::new();
     // The status comes first; what follows can be long.
-    if File::open(xml.with_file_name("test.cache_status"))
-        .and_then(|file| file.take(64).read_to_end(&mut bytes))
-        .is_err()
-    {
+    if File::open(cache_status).and_then(|file| file.take(64).read_to_end(&mut bytes)).is_err() {
         return;
     }
     match status(&bytes) {
         Some((true, PASSED)) => {}
-        Some((true, FLAKY)) if xml.with_file_name("test_attempts").join("attempt_1.xml").exists() => {}
+        Some((true, FLAKY)) if first_attempt.exists() => {}
         Some((true, FLAKY)) => super::mark_flaky(report),
         Some((_, TIMED_OUT)) => super::fail(report, "Bazel says that the test timed out", true),
         Some(_) => super::fail(report, "Bazel says that the test failed", false),

@@ -4,7 +4,7 @@
 mod beside;
 mod events;
 
-pub(crate) use beside::apply_files_beside;
+pub(crate) use beside::{apply_files_beside, files_beside};
 pub use events::BuildEvents;
 use tracelock_core::evidence::{Batch, Case, Report, Status, TestResult};
 

@@ -41,12 +41,16 @@ impl Traces {
 
     /// Those beside `report`, if there are any.
     pub(crate) fn beside(report: &Path) -> io::Result<Self> {
+        Self::paths_beside(report)
+            .iter()
+            .find(|path| path.exists())
+            .map_or(Ok(Self::default()), |path| Self::read(path))
+    }
+
+    pub(crate) fn paths_beside(report: &Path) -> [std::path::PathBuf; 2] {
         let name = report.file_name().unwrap_or_default().to_string_lossy();
         let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
-        let mut paths = [stem, stem.trim_end_matches(".libtest")]
-            .into_iter()
-            .map(|stem| report.with_file_name([stem, Self::SUFFIX].concat()));
-        paths.find(|path| path.exists()).map_or(Ok(Self::default()), |path| Self::read(&path))
+        [stem, stem.trim_end_matches(".libtest")].map(|stem| report.with_file_name([stem, Self::SUFFIX].concat()))
     }
 
     pub fn read(path: &Path) -> io::Result<Self> {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -60,30 +60,50 @@ fn digest(path: &Path) -> Option<String> {
     path.is_file().then(|| std::fs::read(path).ok()).flatten().map(|bytes| sha256(&[&bytes]))
 }
 
-fn program(extension: &Extension) -> Vec<String> {
-    let (words, files): (_, Vec<_>) = match &extension.program {
+/// The words that it is registered with, and the files that they may name.
+fn words_and_files(extension: &Extension) -> (Vec<String>, Vec<PathBuf>) {
+    match &extension.program {
         Program::Command(words) => (
             words.clone(),
             words.iter().filter(|it| Path::new(it).is_relative()).map(|it| extension.directory.join(it)).collect(),
         ),
         Program::PhpClass { class, bootstrap } => (vec![class.clone()], bootstrap.iter().cloned().collect()),
-    };
+    }
+}
+
+fn program(extension: &Extension) -> Vec<String> {
+    let (words, files) = words_and_files(extension);
     words.into_iter().chain(files.iter().filter_map(|file| digest(file))).collect()
 }
 
-/// `kept` is the directory for the answers.
+fn file_for(source: &Source, home: &Path) -> PathBuf {
+    home.join("sources").join(crate::file_name_for(&source.id.value, ".json"))
+}
+
+fn read(file: &Path) -> Option<Answers> {
+    serde_json::from_slice(&std::fs::read(file).ok()?).ok()
+}
+
+/// The answers, and the files by which they are known to be current.
+pub(crate) fn kept_files(extension: &Extension, source: &Source, home: &Path) -> Vec<PathBuf> {
+    let file = file_for(source, home);
+    let documents = read(&file).into_iter().flat_map(|it| it.files.into_keys()).map(|uri| source.directory.join(uri));
+    documents.chain(words_and_files(extension).1).chain([file]).collect()
+}
+
+/// `home` is that of the results store.
 pub(super) fn open(
     extension: &Extension,
     model: &Model,
     position: usize,
     loader: &Loader,
-    kept: &Path,
+    home: &Path,
 ) -> Result<Box<dyn Document>, String> {
     let (source, selectors) = (&model.setup.sources[position], selectors_of(model, position));
-    let file = kept.join(crate::file_name_for(&source.id.value, ".json"));
+    let file = file_for(source, home);
     let digest_of = |uri: &str| digest(&source.directory.join(uri)).filter(|_| !is_remote(uri));
     if loader.access == Access::Offline {
-        let answers = std::fs::read(file).ok().and_then(|bytes| serde_json::from_slice::<Answers>(&bytes).ok());
+        let answers = read(&file);
         let is_current = |it: &Answers| {
             (it.schema.as_str(), &it.source, &it.program) == (SCHEMA, &as_json(source), &program(extension))
                 && it.files.iter().all(|(uri, known)| digest_of(uri).as_ref() == Some(known))

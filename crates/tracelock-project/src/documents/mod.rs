@@ -7,6 +7,7 @@ pub mod start;
 
 use std::path::Path;
 
+pub(crate) use answers::kept_files;
 use rayon::prelude::*;
 use tracelock_core::documents::{Source, Tracing};
 use tracelock_core::findings::{Finding, bad_definition};
@@ -32,9 +33,7 @@ impl Project {
         let loader = Loader::new(access, save);
         let open =
             |(position, source): (usize, &Source)| match model.setup.extension(Role::Source, &source.format.value) {
-                Some(extension) => {
-                    answers::open(extension, model, position, &loader, &self.store(request).home().join("sources"))
-                }
+                Some(extension) => answers::open(extension, model, position, &loader, self.store(request).home()),
                 None => formats::parse(&source.format.value, &loader.load(source)?),
             };
         model.setup.sources.par_iter().enumerate().map(open).collect()

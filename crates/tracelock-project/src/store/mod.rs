@@ -17,7 +17,7 @@ use tracelock_core::source::Place;
 use tracelock_core::suggest;
 use tracelock_evidence::store::{self, GONE};
 pub use tracelock_evidence::store::{Key, Run};
-use tracelock_input::files::Workspace;
+use tracelock_input::files::{Found, Workspace};
 use tracelock_input::text;
 
 use crate::{Error, Project, Request, output};
@@ -28,6 +28,7 @@ const LOCK: &str = "lock";
 const MARKERS_KEPT: usize = 100;
 
 pub(crate) struct Store<'w> {
+    project: &'w Project,
     workspace: &'w Workspace,
     /// `.tracelock`
     home: PathBuf,
@@ -44,7 +45,7 @@ impl Project {
     pub(crate) fn store(&self, request: &Request) -> Store<'_> {
         let first = self.model_paths(request).swap_remove(0);
         let beside = if self.settings.exists { Path::new("") } else { tracelock_model::directory_of(&first) };
-        Store { workspace: &self.workspace, home: beside.join(".tracelock") }
+        Store { project: self, workspace: &self.workspace, home: beside.join(".tracelock") }
     }
 
     /// Where the store is, and what it holds.
@@ -93,7 +94,7 @@ impl Store<'_> {
     }
 
     pub fn exists(&self) -> bool {
-        self.directory().symlink_metadata().is_ok()
+        self.directory().symlink_metadata().is_ok() || self.workspace.exists(&self.directory())
     }
 
     /// The entries, as they are between two changes.
@@ -118,21 +119,24 @@ impl Store<'_> {
         Ok(file)
     }
 
-    fn entries(&self) -> Result<Vec<Entry>, Error> {
+    /// The files of all runs, in order.
+    pub fn files(&self) -> Result<Vec<Found>, Error> {
         if !self.exists() {
             return Ok(Vec::new());
         }
-        let damaged = |place, cause| Error::DamagedStore { place, cause };
-        let found = self
-            .workspace
-            .find(&self.directory(), false)
-            .map_err(|error| damaged(Place::file(&self.shown()), error.to_string()))?;
-        if !self.directory().is_dir() {
-            return Err(damaged(Place::file(&self.shown()), "it is not a directory".into()));
+        let damaged = |cause| Error::DamagedStore { place: Place::file(&self.shown()), cause };
+        let mut files =
+            self.project.find_results(&self.directory(), false).map_err(|error| damaged(error.to_string()))?;
+        if !self.directory().is_dir() && !self.project.is_past() {
+            return Err(damaged("it is not a directory".into()));
         }
-        let mut files: Vec<_> =
-            found.into_iter().filter(|file| file.shown.ends_with(SUFFIX) && !file.shown.contains("/._")).collect();
+        files.retain(|file| file.shown.ends_with(SUFFIX) && !file.shown.contains("/._"));
         files.sort_by(|a, b| a.shown.cmp(&b.shown));
+        Ok(files)
+    }
+
+    fn entries(&self) -> Result<Vec<Entry>, Error> {
+        let (files, damaged) = (self.files()?, |place, cause| Error::DamagedStore { place, cause });
         let runs = files.into_par_iter().with_max_len(1).map(|file| {
             let source = text::read(&file.path, &file.shown).map_err(|error| damaged(error.place, error.cause))?;
             let run = store::decode(&source.text).map_err(|it| {

@@ -122,7 +122,7 @@ pub(crate) fn result_rows(case: &Case) -> Vec<ResultRow<'_>> {
     rows.collect()
 }
 
-pub(crate) fn section<'a>(assessment: &'a Assessment<'a>) -> AttributionSection<'a> {
+pub fn section<'a>(assessment: &'a Assessment<'a>) -> AttributionSection<'a> {
     let attribution = &assessment.attribution;
     let (policy, lane) = (&assessment.model.policy, &attribution.options.lane);
     let locked = attribution.lock.iter().flat_map(|lock| &lock.content.targets);

@@ -11,7 +11,7 @@ use crate::annotations;
 
 const MESSAGE_LENGTH: usize = 300;
 
-pub(super) fn row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a> {
+pub fn row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a> {
     let model = assessment.model;
     let entity = &model[id];
     let text = |field| entity.text(field).map(Str::from);

@@ -10,8 +10,8 @@ mod writer;
 use std::borrow::Cow;
 use std::io;
 
-pub use attribution::CaseRows;
-pub use entity::member_row;
+pub use attribution::{CaseRows, section as attribution_section};
+pub use entity::{member_row, row as entity_row};
 use indexmap::IndexMap;
 use tracelock_core::Assessment;
 use tracelock_core::evidence::Feed;
@@ -30,7 +30,7 @@ pub const ORIGINAL_SCHEMA: &str = "rules_requirements/report/v2";
 const OUT_OF_LANE: &str = "out of lane";
 
 /// The kinds in the order in which reports list them.
-pub(crate) const KINDS: [Kind; 5] = [Kind::Need, Kind::Requirement, Kind::Mitigation, Kind::Risk, Kind::TestMethod];
+pub const KINDS: [Kind; 5] = [Kind::Need, Kind::Requirement, Kind::Mitigation, Kind::Risk, Kind::TestMethod];
 
 pub(crate) fn strs<'a, S: AsRef<str> + ?Sized + 'a>(items: impl IntoIterator<Item = &'a S>) -> Vec<Str<'a>> {
     items.into_iter().map(|item| Cow::Borrowed(item.as_ref())).collect()
@@ -108,11 +108,11 @@ pub(crate) fn gap_row<'a>(gap: &'a Gap) -> GapRow<'a> {
     }
 }
 
-pub(crate) fn levels(model: &Model) -> Vec<LevelRow<'_>> {
+pub fn levels(model: &Model) -> Vec<LevelRow<'_>> {
     model.policy.levels.iter().map(|level| LevelRow { name: level.name.as_str().into(), rank: level.rank }).collect()
 }
 
-pub(crate) fn policy<'a>(assessment: &Assessment<'a>) -> PolicySection<'a> {
+pub fn policy<'a>(assessment: &Assessment<'a>) -> PolicySection<'a> {
     let (policy, options) = (&assessment.model.policy, assessment.attribution.options);
     let rules = policy.rules.iter().map(|(&rule, severity)| (rule.into(), severity.map_or("off", |s| s.name()).into()));
     PolicySection {
@@ -139,7 +139,7 @@ pub(crate) fn policy<'a>(assessment: &Assessment<'a>) -> PolicySection<'a> {
     }
 }
 
-pub(crate) fn inputs<'a>(assessment: &Assessment<'a>) -> Inputs<'a> {
+pub fn inputs<'a>(assessment: &Assessment<'a>) -> Inputs<'a> {
     let evidence = assessment.evidence;
     let losses = evidence.targets().iter().flat_map(|target| target.losses());
     let feed = |feed: &'a Feed| FeedRow {

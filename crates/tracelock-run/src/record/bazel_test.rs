@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use bstr::ByteSlice;
 
+use super::wrap::PREMATURE_EXIT_FILE;
 use super::{Source, Wrap, cannot_write, command, save, suite_of_label};
 use crate::process::Scratch;
 
@@ -34,6 +35,7 @@ impl BazelTest {
             .envs(["TEST_SRCDIR", "RUNFILES_DIR"].map(|name| (name, &runfiles)))
             .envs(["TEST_TMPDIR", "HOME", "TMPDIR"].map(|name| (name, &temporary)))
             .envs([("TEST_UNDECLARED_OUTPUTS_DIR", &outputs), ("XML_OUTPUT_FILE", &own_report)])
+            .env(PREMATURE_EXIT_FILE, scratch.path().join("exited_prematurely"))
             .envs([("TEST_WORKSPACE", &*self.workspace), ("TEST_TARGET", &self.label)])
             .envs([("BAZEL_TEST", "1"), ("LANG", "C.UTF-8"), ("TZ", "UTC")])
             .envs(self.environment.iter().cloned());

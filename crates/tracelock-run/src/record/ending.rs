@@ -13,6 +13,8 @@ pub enum Ending {
     Exited(ExitStatus),
     TimedOut(Duration),
     NotStarted(String),
+    /// With status 0, but its framework had not finished.
+    Premature,
 }
 
 impl Ending {
@@ -22,6 +24,7 @@ impl Ending {
             Self::Exited(exit) => process::shell_status(*exit).try_into().unwrap_or(u8::MAX),
             Self::TimedOut(_) => 124,
             Self::NotStarted(_) => 127,
+            Self::Premature => 1,
         }
     }
 
@@ -41,6 +44,7 @@ impl Display for Ending {
             Self::Exited(exit) => write!(out, "the command ended with {exit}"),
             Self::TimedOut(timeout) => write!(out, "the command timed out after {timeout:?}"),
             Self::NotStarted(why) => out.write_str(why),
+            Self::Premature => out.write_str("the test exited prematurely"),
         }
     }
 }

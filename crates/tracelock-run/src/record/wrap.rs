@@ -19,6 +19,9 @@ use crate::process::{self, Scratch, Tail};
 /// How much of the output's end goes into the report of a run that failed.
 const OUTPUT_KEPT: usize = 2000;
 
+/// Names a file that a framework creates as it starts, and removes once every test has run.
+pub(super) const PREMATURE_EXIT_FILE: &str = "TEST_PREMATURE_EXIT_FILE";
+
 /// Where a command's results are.
 pub enum Source {
     /// In its output.
@@ -85,6 +88,7 @@ impl Wrap {
     fn follow(&self, command: Command, echo: &mut dyn Write) -> (Run, LiveOutput) {
         let (mut tail, mut output) = (Tail::new(OUTPUT_KEPT), LiveOutput::default());
         let timeout = self.timeout.unwrap_or(Duration::MAX);
+        let marker = command.get_envs().find(|it| it.0 == PREMATURE_EXIT_FILE).and_then(|it| it.1).map(PathBuf::from);
         let exit = process::stream(command, timeout, |bytes| {
             // The tests go on, and are recorded, if nobody reads along.
             _ = echo.write_all(bytes).and_then(|()| echo.flush());
@@ -92,6 +96,8 @@ impl Wrap {
             output.push(bytes);
         });
         let ending = exit.map_or_else(Ending::NotStarted, |it| it.map_or(Ending::TimedOut(timeout), Ending::Exited));
+        let is_premature = ending.is_success() && marker.is_some_and(|it| it.exists());
+        let ending = if is_premature { Ending::Premature } else { ending };
         (Run { ending, output: tail.take() }, output)
     }
 

@@ -1,19 +1,24 @@
 //! The commands: a file each.
 
 mod attribution;
+mod bundle;
 mod cases;
 mod check_report;
 mod completions;
 mod coverage_lock;
+mod diff;
 mod entities;
 mod explain;
 mod gate;
 mod graph;
+mod history;
+mod impact;
 mod ingest_results;
 mod init;
 mod listing;
 mod matrix;
 mod migrate;
+mod qualify;
 mod recording;
 mod report;
 mod results;
@@ -63,6 +68,13 @@ pub enum Command {
     /// Take a project to one requirement for each test case
     #[command(subcommand)]
     Migrate(migrate::Migrate),
+    Diff(diff::Diff),
+    Impact(impact::Impact),
+    History(history::History),
+    /// Pack an assessment into a zip that anyone can recompute, and check one
+    #[command(subcommand)]
+    Bundle(bundle::Bundle),
+    Qualify(qualify::Qualify),
     TestSpec(test_spec::TestSpec),
     #[command(flatten)]
     Tracing(tracing::Tracing),
@@ -98,6 +110,11 @@ impl Command {
             Self::Sets(command) => command.run(context),
             Self::CoverageLock(command) => command.run(context),
             Self::Tracing(command) => command.run(context),
+            Self::Diff(command) => command.run(context),
+            Self::Impact(command) => command.run(context),
+            Self::History(command) => command.run(context),
+            Self::Bundle(command) => command.run(context),
+            Self::Qualify(command) => command.run(),
             Self::TestSpec(command) => command.run(context),
             Self::Entities(command) => command.run(context),
             Self::Matrix(command) => command.run(context),
@@ -136,6 +153,12 @@ impl Context {
         flags.iter().try_for_each(|flags| flags.add_to(&mut request))?;
         let project = Project::with_settings(self.root.clone(), self.settings.as_deref())?;
         Ok(keep(console::with_progress(&project.progress, || work(&project, &request))?))
+    }
+
+    /// Enters `directory`, as `-C` does.
+    fn moved_to(&self, directory: &Path) -> Result<Self, Failure> {
+        enter(directory)?;
+        Ok(Self { root: std::env::current_dir()?, settings: self.settings.clone(), model: self.model.clone() })
     }
 
     /// A valid model, with its lock and evidence.

@@ -71,7 +71,7 @@ enum OnAttributionError {
     Warn,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Reports")]
 pub struct Outputs {
     /// Write the JSON report; `-` is standard output
@@ -134,6 +134,11 @@ pub struct Planned<'o> {
 }
 
 impl Outputs {
+    /// The reports that the extensions of `paths` call for.
+    pub fn to<const N: usize>(paths: [&str; N]) -> Self {
+        Self { out: paths.map(PathBuf::from).into(), ..Self::default() }
+    }
+
     /// Checked before any work is done.
     pub fn planned(&self) -> Result<Planned<'_>, Failure> {
         let named = [
