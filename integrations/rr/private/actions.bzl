@@ -11,9 +11,11 @@ log=$1; shift
 status=$?
 """
 
-# Bazel prints whatever an action prints, so one that has nothing to warn of stays silent.
+# Bazel prints whatever an action prints, so one that has nothing to warn of stays silent. And it leaves the outputs of a
+# failed action in bazel-bin, where they would pass for a finished report.
 _FAIL_OR_WARN = """
 if [ $status != 0 ] || grep -q warning: "$log"; then cat "$log"; fi
+[ $status = 0 ] || rm -f -- {outputs}
 exit $status
 """
 
@@ -47,7 +49,7 @@ def run(ctx, name, arguments, inputs, message, settings = None, outputs = [], ma
     status = ctx.actions.declare_file(name + ".log.status") if may_fail else None
     chosen = ["--settings", settings.path if settings else "/dev/null"]
     ctx.actions.run_shell(
-        command = _RUN + (_KEEP_STATUS if may_fail else _FAIL_OR_WARN),
+        command = _RUN + (_KEEP_STATUS if may_fail else _FAIL_OR_WARN.format(outputs = " ".join([quote(it.path) for it in outputs]))),
         arguments = [log.path, "./" + binary(ctx).path] + chosen + arguments,
         inputs = inputs + ([settings] if settings else []),
         outputs = outputs + [log] + ([status] if may_fail else []),

@@ -1,6 +1,7 @@
 """Compares an output with a committed copy."""
 
 load(":actions.bzl", "quote")
+load(":labels.bzl", "shown_label")
 load(":launcher.bzl", "UPDATING", "in_source_tree", "of_any_target", "script")
 
 visibility("//rr/...")
@@ -9,7 +10,7 @@ _ATTRS = {"golden": attr.label(allow_single_file = True), "src": attr.label(allo
 
 def _compare_impl(ctx):
     files = [ctx.file.golden, ctx.file.src]
-    advice = quote("If the change is meant: bazel run //{}:{}.update".format(ctx.label.package, ctx.label.name))
+    advice = quote("If the change is meant: bazel run {}.update".format(shown_label(ctx.label)))
     paths = " ".join([quote(file.short_path) for file in files])
     return [script(ctx, ["diff -u -- {} || {{ echo {}; exit 1; }}".format(paths, advice)], files)]
 

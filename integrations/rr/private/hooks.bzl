@@ -1,6 +1,7 @@
 """Tests that start from a generated main, which holds their arguments and loads the hook."""
 
 load("@rules_python//python:py_test.bzl", "py_test")
+load(":declared.bzl", "with_locations")
 load(":launcher.bzl", "of_any_target")
 
 visibility("//rr/...")
@@ -11,7 +12,9 @@ _PYTHON_MAIN = """#!/usr/bin/env python3
 import os
 import sys
 
-sys.path.insert(0, os.path.abspath({library}))
+# This file is named as the test, and would hide a module of that name.
+here = os.path.dirname(os.path.realpath(__file__))
+sys.path[:] = [os.path.abspath({library})] + [it for it in sys.path if os.path.realpath(it) != here]
 from tracelock.hooks import pytest_runner
 
 sys.exit(pytest_runner.main_argv({arguments} + sys.argv[1:]))
@@ -26,13 +29,16 @@ require({launcher}).launch(options);
 _MAIN_ATTRS = {"arguments": attr.string_list(), "data": attr.label_list(allow_files = True), "out": attr.output()}
 
 def _arguments(ctx):
-    return [ctx.expand_location(it, ctx.attr.data) for it in ctx.attr.arguments]
+    return [with_locations(ctx, it, ctx.attr.data) for it in ctx.attr.arguments]
 
 def _python_main_impl(ctx):
     sources = ctx.files.srcs
     tests = [it for it in sources if it.extension == "py" and (it.basename.startswith("test_") or it.basename.endswith("_test.py"))]
     library = ctx.files._hook[0].short_path.rpartition("/python/tracelock/")[0] + "/python"
-    arguments = [file.short_path for file in tests or sources] + _arguments(ctx)
+
+    # Cases are named from their own repository's root, whichever module is being built.
+    root = ["--rootdir=../" + ctx.label.workspace_name] if ctx.label.workspace_name else []
+    arguments = [file.short_path for file in tests or sources] + root + _arguments(ctx)
     text = _PYTHON_MAIN.format(library = json.encode(library), arguments = json.encode(arguments))
     ctx.actions.write(ctx.outputs.out, text, is_executable = True)
 
@@ -48,7 +54,7 @@ def rr_py_test(name, srcs, deps = [], args = [], data = [], **kwargs):
       name: The test's name.
       srcs: pytest gets those named `test_*.py` or `*_test.py`, or all if there is none such.
       deps: Its dependencies, with your pytest. The hook is added.
-      args: More arguments of pytest; `$(rootpath)` of `data` is expanded.
+      args: More arguments of pytest; `$(location)` of `data` is expanded.
       data: Files that it reads.
       **kwargs: Attributes of the `py_test`.
     """
@@ -82,10 +88,10 @@ def rr_node_test(name, rule, test, data = [], args = [], level = "", **kwargs):
       rule: `js_test`, from rules_js.
       test: The file.
       data: Files that it imports or reads.
-      args: Its arguments; `$(rootpath)` of `data` is expanded.
+      args: Its arguments; `$(location)` of `data` is expanded.
       level: The level of cases that name none.
       **kwargs: Attributes of the `js_test`, other than `chdir`.
     """
     main, hook = name + ".rr_node_main.cjs", name + ".rr_node"
     _node_main(name = hook, test = test, arguments = args, data = data, level = level, out = main, testonly = True, **of_any_target(kwargs))
-    rule(name = name, entry_point = main, data = [hook] + ([] if test in data else [test]) + data, **kwargs)
+    rule(name = name, entry_point = main, data = [hook] + ([] if type(data) == "list" and test in data else [test]) + data, **kwargs)

@@ -1,6 +1,7 @@
 """Turns `model` and `evidence` attributes into the binary's settings and arguments."""
 
 load(":providers.bzl", "RrEvidenceInfo", "RrModelInfo")
+load(":toml.bzl", "write_toml")
 
 visibility("//rr/...")
 
@@ -44,21 +45,19 @@ def model_paths(files, path):
     shared = [first[:length] for length in range(len(first) + 1) if first[:length] == last[:length]][-1]
     return ["/".join(shared) or "."] + [it for it in paths if it.split("/")[:len(shared)] != shared]
 
-def _evidence_line(ctx, path):
+def _evidence(ctx, path):
     entries, files = [], []
     for target in getattr(ctx.attr, "evidence", []):
         ran = target[RrEvidenceInfo] if RrEvidenceInfo in target else None
         results = [file for file in target.files.to_list() if not ran or file.extension == "xml"]
         paths = [path(file) for file in results]
         files += results
-
-        # Strings and lists of strings are written alike in JSON and TOML.
         if ran and ran.config:
             name = "{} {}".format(target.label.name.replace("/", "-"), len(entries) + 1)
-            entries.append("{{name = {}, config = {}, paths = {}}}".format(*[json.encode(it) for it in (name, ran.config, paths)]))
+            entries.append({"config": ran.config, "name": name, "paths": paths})
         else:
-            entries += [json.encode(it) for it in paths]
-    return "evidence = [{}]\n".format(", ".join(entries)), files
+            entries += paths
+    return entries, files
 
 def inputs_of(ctx, in_runfiles, with_lock = True):
     """What the binary needs to read the rule's model and evidence.
@@ -76,9 +75,8 @@ def inputs_of(ctx, in_runfiles, with_lock = True):
         return file.short_path if in_runfiles else file.path
 
     model = model_of(ctx)
-    line, results = _evidence_line(ctx, path)
-    settings = ctx.actions.declare_file(ctx.label.name + ".evidence.toml")
-    ctx.actions.write(settings, line)
+    evidence, results = _evidence(ctx, path)
+    settings = write_toml(ctx, ctx.label.name + ".evidence", {"evidence": evidence})
     if model.settings:
         parts, settings = [settings, model.settings], ctx.actions.declare_file(ctx.label.name + ".toml")
         ctx.actions.run_shell(

@@ -103,10 +103,13 @@ def rr_editor(name, model, paths = [], evidence = ["bazel-testlogs"], args = [],
       name: The target's name.
       model: An `rr_model`, in the source tree.
       paths: Files or directories to open in place of the model's, from the workspace's root.
-      evidence: Where the results are, from the workspace's root.
+      evidence: Where the results are, from the workspace's root. The default yields to `evidence` in `tracelock.toml`.
       args: More flags of `serve`.
       deps: Ignored: the assistants need no library.
       **kwargs: Attributes of any executable.
     """
-    words = ["serve"] + ["--evidence=" + path for path in evidence] + args
+
+    # `serve` looks there by itself, and then accepts that no test has run yet.
+    named = [] if evidence == ["bazel-testlogs"] else evidence
+    words = ["serve"] + ["--evidence=" + path for path in named] + args
     _in_workspace(name = name, model = listed(model), paths = paths, words = words, **kwargs)

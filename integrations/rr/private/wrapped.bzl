@@ -1,6 +1,8 @@
 """Tests that run under `tracelock wrap`."""
 
 load(":actions.bzl", "TOOLCHAINS")
+load(":declared.bzl", "DeclaredInfo", "declared", "expanded", "with_locations")
+load(":labels.bzl", "shown_label")
 load(":launcher.bzl", "launcher")
 
 visibility("//rr/...")
@@ -9,15 +11,15 @@ _OF_THE_WRAPPER = ["args", "env", "env_inherit", "flaky", "size", "tags", "timeo
 
 def _wrapped_impl(ctx):
     test = ctx.attr.test
-    words = ["wrap", "--target=//{}:{}".format(ctx.label.package, ctx.label.name)] + ctx.attr.flags
-    words += ["--", "./" + ctx.executable.test.short_path]
-    words += [ctx.expand_location(it, ctx.attr.data) for it in ctx.attr.arguments]
+    inner = test[DeclaredInfo] if DeclaredInfo in test else struct(args = [], env = {}, env_inherit = [])
+    words = ["wrap", "--target=" + shown_label(ctx.label)] + ctx.attr.flags
+    words += ["--", "./" + ctx.executable.test.short_path] + inner.args
+    words += [with_locations(ctx, it, ctx.attr.data) for it in ctx.attr.arguments]
     needed = [it[DefaultInfo].default_runfiles for it in [test] + ctx.attr.data]
-    inner = test[RunEnvironmentInfo] if RunEnvironmentInfo in test else RunEnvironmentInfo()
-    environment = {name: ctx.expand_location(value, ctx.attr.data) for name, value in ctx.attr.env.items()}
+    environment = {name: expanded(ctx, ctx.attr, value) for name, value in ctx.attr.env.items()}
     return [
         launcher(ctx, words, [ctx.executable.test] + ctx.files.data, more = needed),
-        RunEnvironmentInfo(inner.environment | environment, inner.inherited_environment + ctx.attr.env_inherit),
+        RunEnvironmentInfo(inner.env | environment, inner.env_inherit + ctx.attr.env_inherit),
     ]
 
 _wrapped_test = rule(
@@ -28,7 +30,7 @@ _wrapped_test = rule(
         "env": attr.string_dict(),
         "env_inherit": attr.string_list(),
         "flags": attr.string_list(),
-        "test": attr.label(allow_files = True, cfg = "target", executable = True),
+        "test": attr.label(allow_files = True, aspects = [declared], cfg = "target", executable = True),
     },
     test = True,
     toolchains = TOOLCHAINS,
@@ -39,11 +41,11 @@ def rr_wrapped_test(name, test, format = "libtest", junit_in = "", level = "", a
 
     Args:
       name: The test's name.
-      test: The executable. If it is a test, tag it `manual`; its own `args` do not apply.
+      test: The executable. If it is a test, tag it `manual`. Its own `args`, `env` and `env_inherit` hold.
       format: `libtest` for Rust's test output, or `junit` for a report that it writes itself.
       junit_in: With `junit`, where it writes that. `$VARIABLES` are expanded as it runs.
       level: The level of cases that name none.
-      args: Its arguments; `$(rootpath)` of `data` is expanded.
+      args: More arguments, after its own; `$(location)` of `data` is expanded.
       **kwargs: `data`, `env`, `env_inherit`, and attributes of any test.
     """
     if format not in ("junit", "libtest") or (format == "junit") != bool(junit_in):

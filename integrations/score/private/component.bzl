@@ -1,9 +1,9 @@
 """A component: requirements, and the units that meet them."""
 
 load("//rr/private:actions.bzl", "TOOLCHAINS")
-load(":coverage.bzl", "check_coverage", "coverage_of", "coverage_update")
+load("//rr/private:run_test.bzl", "TESTS_ATTRS", "run_test")
+load(":coverage.bzl", "check_coverage", "coverage_of", "coverage_update", "once_each")
 load(":providers.bzl", "ComponentInfo", "RequirementsInfo", "UnitInfo")
-load(":results.bzl", "TESTS_ATTRS", "once_each", "run_tests")
 
 visibility("//score")
 
@@ -31,7 +31,7 @@ def gather(ctx, coverage = []):
         model = depset(transitive = [it.model for it in requirements + nested]),
         own = depset(transitive = [it.own for it in requirements + nested]),
         specifications = [it for part in parts for it in part.specifications],
-        tests = once_each([it for part in parts for it in part.tests] + run_tests(ctx)),
+        tests = once_each([it for part in parts for it in part.tests] + [run_test(ctx, it) for it in ctx.attr.tests]),
         unlocked = depset([ctx.label] if is_unlocked else [], transitive = [it.unlocked for it in nested]),
     )
 

@@ -3,11 +3,14 @@
 load("//rr/private:actions.bzl", "TOOLCHAINS", "run")
 load("//rr/private:launcher.bzl", "UPDATING", "in_source_tree", "launcher")
 load(":providers.bzl", "ComponentInfo", "RequirementsInfo", "UnitInfo")
-load(":results.bzl", "once_each")
 load(":settings.bzl", "settings_for")
 load(":specification.bzl", "specification_files")
 
 visibility("private")
+
+def once_each(results):
+    """A test that several targets list counts once."""
+    return {it.label: it for it in results}.values()
 
 def coverage_of(ctx):
     """What the lock of a component is compared with.
@@ -43,13 +46,13 @@ def check_coverage(ctx, name, coverage, maturity):
 def _update_impl(ctx):
     coverage = coverage_of(ctx)
     model = coverage.model.to_list()
+    results = [file for test in coverage.tests for file in test.reports]
     specifications, _ = specification_files(coverage.specifications)
     arguments = ["coverage-lock", "update", "--package=" + ctx.label.package]
     arguments += ["--model=" + file.short_path for file in model]
     arguments += ["--own-requirements=" + file.short_path for file in coverage.own.to_list()]
-    arguments += ["--evidence=" + test.xml.short_path for test in coverage.tests]
+    arguments += ["--evidence=" + file.short_path for file in results]
     arguments += ["--test-spec={}={}".format(label, file.short_path) for label, file in specifications.items()]
-    results = [file for test in coverage.tests for file in test.files]
     lock = "--lock=" + in_source_tree(coverage.lock)
     return [launcher(ctx, arguments, model + results + specifications.values(), UPDATING, lock)]
 

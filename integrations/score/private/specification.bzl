@@ -1,13 +1,10 @@
 """Formal test specifications, and the labels that tests name them by."""
 
 load("//rr/private:actions.bzl", "TOOLCHAINS", "run")
+load("//rr/private:labels.bzl", "local_label")
 load(":providers.bzl", "SpecificationInfo")
 
 visibility("//score")
-
-def local_label(label):
-    """The label as its own repository spells it."""
-    return "//{}:{}".format(label.package, label.name)
 
 def _test_specification_impl(ctx):
     src = ctx.file.src

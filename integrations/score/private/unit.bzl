@@ -1,17 +1,17 @@
 """A unit: tests, and the specifications that they name."""
 
 load("//rr/private:actions.bzl", "TOOLCHAINS")
+load("//rr/private:labels.bzl", "local_label")
+load("//rr/private:run_test.bzl", "TESTS_ATTRS", "run_test")
 load(":providers.bzl", "SpecificationInfo", "UnitInfo")
-load(":results.bzl", "TESTS_ATTRS", "run_tests")
-load(":specification.bzl", "local_label")
 
 visibility("//score")
 
 def _unit_impl(ctx):
     specifications = [it[SpecificationInfo] for it in ctx.attr.test_specs]
-    tests = run_tests(ctx)
+    tests = [run_test(ctx, it) for it in ctx.attr.tests]
     return [
-        DefaultInfo(files = depset([it.checked for it in specifications] + [file for it in tests for file in it.files])),
+        DefaultInfo(files = depset([it.checked for it in specifications] + [file for it in tests for file in it.reports])),
         UnitInfo(tests = tests, specifications = zip(ctx.attr.spellings, specifications)),
     ]
 
