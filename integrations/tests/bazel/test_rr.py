@@ -162,7 +162,13 @@ def test_a_changed_set_and_a_stale_golden_fail_until_each_is_updated(kettle):
 
 @pytest.mark.parametrize(
     ("script", "recorded"),
-    [("exit 3", "3"), ("kill -SEGV $$", "SIGSEGV"), ("sleep 60", "timed out"), (': >"$XML_OUTPUT_FILE"', "is empty")],
+    [
+        ("exit 3", "3"),
+        ("kill -SEGV $$", "SIGSEGV"),
+        ("sleep 60", "timed out"),
+        (': >"$XML_OUTPUT_FILE"', "is empty"),
+        (': >"$TEST_PREMATURE_EXIT_FILE"', "prematurely"),
+    ],
 )
 def test_a_test_that_goes_wrong_is_evidence(kettle, script, recorded):
     add_package(
