@@ -9,7 +9,8 @@ npm ci --ignore-scripts --no-audit --no-fund
 
 packages=()
 echo '#include <gtest/gtest.h>' | c++ -x c++ -std=c++17 -E - >/dev/null 2>&1 || packages+=(g++ libgtest-dev)
-for pair in cmake:cmake phpunit:phpunit phpcs:php-codesniffer chromium:chromium pdftotext:poppler-utils; do
+for pair in cmake:cmake phpunit:phpunit phpcs:php-codesniffer chromium:chromium pdftotext:poppler-utils \
+  localc:libreoffice-calc; do
   command -v "${pair%:*}" >/dev/null || packages+=("${pair#*:}")
 done
 if [ ${#packages[@]} -gt 0 ]; then

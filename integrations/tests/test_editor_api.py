@@ -232,3 +232,12 @@ def test_markdown_is_edited_and_trlc_is_not(tracelock, tmp_path):
         assert subprocess.run([tracelock, "validate"], cwd=editor.directory, check=False).returncode == 0
     with Editor(tracelock, tmp_path / "lane-keeping") as editor:
         assert editor.update(editor.get("parts/index")[0]["id"], 409, title="New")["code"] == "read-only"
+
+
+def test_a_markdown_element_takes_no_notes(tracelock, tmp_path):
+    (tmp_path / "requirements").mkdir()
+    element = "---\ntype: Requirement\nid: REQ-VENT-001\nname: Open\nstatus: draft\n---\nIt shall open.\n"
+    (tmp_path / "requirements/open.md").write_text(element)
+    with Editor(tracelock, tmp_path) as editor:
+        assert "no notes" in editor.update("REQ-VENT-001", 409, notes=["Ask"])["error"]
+    assert (tmp_path / "requirements/open.md").read_text() == element

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use jiff::tz::Offset;
 use rayon::prelude::*;
 use tracelock_core::evidence::{Batch, Case, Facts, Report, ReportFile, Status, TestResult, UNREADABLE};
+use tracelock_core::model::Fingerprint;
 use tracelock_core::order::{natural, sort_by_name};
 use tracelock_core::{Text, label};
 use tracelock_input::files::Found;
@@ -207,15 +208,18 @@ impl<'a> Collector<'a> {
         self.file.stated_date = Some(self.file.stated_date.map_or(time, |known| known.min(time)));
     }
 
+    pub fn tested(&mut self, texts: Vec<(Text, Fingerprint)>) {
+        self.file.tested_texts = Some(texts);
+    }
+
     pub fn remark(&mut self, problem: &ReadError) {
         self.file.remarks.push(problem.describe(&self.file.path));
     }
 
     /// Takes in a time as the file spells it.
     pub fn dated(&mut self, written: &str) {
-        const YEAR_2000: i64 = 946_684_800;
         match time::parse_in(written, self.reading.given.and_then(|given| given.utc_offset).unwrap_or(Offset::UTC)) {
-            Some(time) if time.as_second() > YEAR_2000 => self.ran_at(time),
+            Some(time) if time.as_second() > time::YEAR_2000 => self.ran_at(time),
             None if !written.trim().is_empty() => drop(self.unknown_time.get_or_insert_with(|| written.into())),
             // Runners write nothing, or the start of the epoch, for tests that did not run.
             _ => {}

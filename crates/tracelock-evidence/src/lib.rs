@@ -16,7 +16,7 @@ mod probe;
 pub mod rust;
 pub mod store;
 mod time;
-mod units;
+pub mod units;
 mod xml;
 
 use std::collections::BTreeMap;

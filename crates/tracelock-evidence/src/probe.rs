@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use quick_xml::events::Event;
 use tracelock_core::text::listed;
 use tracelock_input::files::{Found, Origin};
+use tracelock_input::sheet;
 
 use crate::error::ReadError;
 use crate::formats::{self, FORMATS, Format};
@@ -47,6 +48,8 @@ pub fn is_worth_opening(file: &Found, location: &Location) -> bool {
     let name = lower_case_name(file);
     // `._x.xml` is what macOS leaves beside `x.xml` in an archive.
     let is_clutter = name.starts_with("._")
+        // Excel's lock on an open workbook.
+        || name.starts_with("~$")
         || name.ends_with(".lobster")
         || name == "test.log"
         || (location.slot.target.is_some() && name.ends_with(".log"));
@@ -54,7 +57,7 @@ pub fn is_worth_opening(file: &Found, location: &Location) -> bool {
         _ if name.ends_with(Traces::SUFFIX) => false,
         Origin::Named => true,
         Origin::Glob => !is_clutter,
-        Origin::Directory => !is_clutter && has_result_suffix(&name),
+        Origin::Directory => !is_clutter && (has_result_suffix(&name) || sheet::has_sheet_name(&name)),
     }
 }
 

@@ -5,6 +5,9 @@ use jiff::civil::DateTime;
 use jiff::fmt::rfc2822::DateTimeParser;
 use jiff::tz::Offset;
 
+/// No test result is older, in seconds since the epoch.
+pub const YEAR_2000: i64 = 946_684_800;
+
 /// A date or a time in ISO 8601, or in RFC 2822 as Mocha writes it. One without a zone is taken as UTC.
 pub fn parse(text: &str) -> Option<Timestamp> {
     parse_in(text, Offset::UTC)

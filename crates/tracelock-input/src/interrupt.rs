@@ -19,7 +19,8 @@ pub fn tidy_up_with(tidy_up: fn(i32)) -> Result<(), String> {
     watch()
 }
 
-fn watch() -> Result<(), String> {
+/// From now on, a signal removes the files that are half written before it ends the process.
+pub fn watch() -> Result<(), String> {
     static WATCHING: OnceLock<Result<(), String>> = OnceLock::new();
     let watch = || {
         let ignored = ignored_signals();
@@ -35,6 +36,7 @@ fn end(signal: i32) {
     if let Some(tidy_up) = TIDY_UP.get() {
         tidy_up(signal);
     }
+    let _nothing_may_be_written = crate::replace::remove_unfinished();
     _ = signal_hook::low_level::emulate_default_handler(signal);
     std::process::exit(128 + signal);
 }

@@ -2,11 +2,26 @@
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub const TEMPORARY_PREFIX: &str = ".tracelock-";
 
 pub type Sink = dyn Write + Send;
+
+/// The temporary files that are being written.
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a process that is about to end. No file is begun or replaced while the result lives.
+#[cfg(unix)]
+pub(crate) fn remove_unfinished() -> impl Sized {
+    let paths = unfinished();
+    paths.iter().for_each(|path| _ = fs::remove_file(path));
+    paths
+}
 
 /// Makes `path` hold what `write` writes. A link is followed, and an existing file keeps its permissions.
 /// If it `is_durable`, it is on the disk before it has its name.
@@ -25,11 +40,17 @@ pub fn replace(path: &Path, is_durable: bool, write: impl FnOnce(&mut Sink) -> i
     let directory = path.parent().unwrap_or(&path);
     fs::create_dir_all(directory)?;
     let create = |name: &Path| create_like(name, existing.as_ref());
-    let (file, mut temporary) =
-        tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(directory, create)?.into_parts();
-    fill(file)?;
+    let (file, mut temporary) = {
+        let mut paths = unfinished();
+        let made = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(directory, create)?;
+        paths.push(made.path().into());
+        made.into_parts()
+    };
+    let filled = fill(file);
+    let mut paths = unfinished();
+    paths.retain(|it| *it != *temporary);
     // Unlike `persist`, this also replaces a file that is open on Windows.
-    fs::rename(&temporary, &path).map(|()| temporary.disable_cleanup(true))
+    filled.and_then(|()| fs::rename(&temporary, &path)).map(|()| temporary.disable_cleanup(true))
 }
 
 /// Creates the file that is to take the place of `existing`. Without one, the umask decides who may read it.

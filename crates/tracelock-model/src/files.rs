@@ -89,6 +89,11 @@ impl ModelFiles {
         Ok(all)
     }
 
+    /// Takes `directory`, which does not exist yet, to be a root.
+    pub fn suppose_root(&mut self, directory: &Path) {
+        self.roots.push(Root::open(directory, &self.workspace, &mut self.findings));
+    }
+
     /// Takes the file at `path` to hold `text`, or to be gone. A new one joins the root that it lies in, if any.
     pub fn suppose(&mut self, path: &Path, shown: &str, text: Option<&str>) {
         let is_new = self.files.iter().all(|file| file.found.shown != shown) && has_model_name(shown);

@@ -87,7 +87,7 @@ pub fn recover(directory: &Path) -> Result<Option<String>, Error> {
 }
 
 /// Links are not resolved, since nothing may be written through one.
-fn absolute(path: &Path) -> PathBuf {
+pub fn absolute(path: &Path) -> PathBuf {
     normalised(&std::env::current_dir().unwrap_or_default().join(path))
 }
 

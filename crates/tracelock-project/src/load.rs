@@ -218,6 +218,24 @@ impl Project {
         }
     }
 
+    /// The model with the request's drafts, and its errors. Its paths need not hold anything yet.
+    pub fn model_so_far(&self, request: &Request) -> Result<(ModelFiles, Model, Vec<Finding>), Error> {
+        let mut files = self.model_files_if_any(request)?;
+        self.model_paths(request).iter().filter(|path| !path.exists()).for_each(|path| files.suppose_root(path));
+        request.drafts.iter().for_each(|draft| files.suppose(&draft.path, &draft.shown, draft.text.as_deref()));
+        let Read { model, mut findings, .. } = tracelock_model::read(&files, self.settings.of_model());
+        findings.extend(findings::check_model(&model));
+        findings::grade(&mut findings, &model.policy, false);
+        findings.retain(Finding::is_error);
+        Ok((files, model, findings))
+    }
+
+    /// Whether the settings file has this key under `[config]`, so that the model must not.
+    pub fn settings_have_config(&self, key: &str) -> bool {
+        let config = self.settings.of_model().config;
+        config.is_some_and(|config| config.documents().any(|node| node.to_json().get(key).is_some()))
+    }
+
     pub(crate) fn valid_model(&self, request: &Request) -> Result<Model, Error> {
         let (_, model, mut found) = self.read_model(request)?;
         found.extend(findings::check_model(&model));

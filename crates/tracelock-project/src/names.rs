@@ -1,6 +1,6 @@
 //! File names that are legal everywhere, for things whose names are not.
 
-pub(crate) fn slug(name: &str) -> String {
+pub fn slug(name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").to_ascii_lowercase().chars().take(48).collect()
 }

@@ -59,7 +59,7 @@ impl Project {
         let needs_results = |code: &&String| findings::rule(code).is_some_and(|rule| rule.family == Family::Results);
         let lacks_results =
             denied.iter().find(needs_results).filter(|_| loaded.evidence.files.is_empty()).map(|code| {
-                let fix = "ingest them with `tracelock ingest-results`, or name them with --results";
+                let fix = "ingest them with `tracelock ingest-results`, or name them with --evidence";
                 let finding =
                     no_evidence::RULE.raise(format!("{code} is denied, but there are no results to check"), fix);
                 Finding { severity: Severity::Error, ..finding }

@@ -113,7 +113,7 @@ pub struct Written<'s> {
     format: Format,
     file: &'s str,
     pub version: String,
-    fields: Map,
+    pub fields: Map,
 }
 
 pub fn version(of: &impl Serialize) -> String {

@@ -4,11 +4,12 @@ mod args;
 mod commands;
 mod console;
 mod exit;
+mod help;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use commands::{Command, Context, Recording};
 use exit::{Exit, Failure};
 
@@ -45,8 +46,9 @@ enum AnyCommand {
 
 fn main() -> ExitCode {
     tracelock_input::transaction::enable_watchdog();
-    let Cli { directory, settings, model, command } =
-        Cli::try_parse().unwrap_or_else(|error| commands::refuse_usage(&error));
+    let Cli { directory, settings, model, command } = Cli::try_parse().unwrap_or_else(|error| {
+        commands::refuse_usage(&help::decorated(Cli::command()).try_get_matches().err().unwrap_or(error))
+    });
     let status = match command {
         // On a thread of the pool, so that parallel steps start without a hand-over.
         AnyCommand::OnProject(command) => {

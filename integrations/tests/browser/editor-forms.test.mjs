@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { LOCK, PUMP, edit } from "./editor-support.mjs";
-import { project } from "./support.mjs";
+import { project, tracelock } from "./support.mjs";
 
 test("create, edit, rename and delete in YAML", async (t) => {
   const { press, field, pick, finish, sees, changes, go, git, dialog } = await edit(t, project({}, "infusion-pump"), "requirements");
@@ -149,4 +149,22 @@ test("a custom value keeps its type", async (t) => {
   await dialog.getByLabel("Value").nth(1).fill("8");
   await finish("Save");
   assert.equal(changes()[1], '+    custom: {cost: 13, code: "8"}');
+});
+
+test("a waiver is made in a form, and the answer then says that it rests on one", async (t) => {
+  const directory = project({ "requirements/more.yaml": "requirements:\n  - {id: REQ-9, title: Beep, satisfies: [UN-2]}\n" }, "infusion-pump");
+  tracelock(directory, "sets", "lock", "--write");
+  const { press, field, pick, finish, sees, changes, go } = await edit(t, directory, "entities?kind=waiver");
+  await press("New waiver");
+  await pick("Requirement", "Beep");
+  await field("Rationale").fill("The <b>buzzer</b> is on order");
+  await field("Approver").fill("Quality lead");
+  await field("Expires").fill("2999-01-01");
+  await finish("Create");
+  await sees("WVR-1", "h1");
+  assert.match(changes().join("\n"), /requirement: REQ-9[^]*fingerprint: "?[0-9a-f]{32}/);
+  await go("overview");
+  await sees("The gate passes, with limits", "h1");
+  await go("gate");
+  await sees("The <b>buzzer</b> is on order", "main");
 });

@@ -9,10 +9,7 @@ use super::{Session, row};
 impl Session {
     pub(super) fn audit(&self) -> anyhow::Result<()> {
         let project = self.project("yaml", 10_000, 100)?;
-        let git = |line: &str| {
-            let identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"];
-            Job::new(&project, "git", identity.into_iter().chain(line.split(' '))).run()
-        };
+        let git = |line: &str| Job::git(&project, line).run();
         let run = |command: &str| self.tracelock(&project, &format!("{command} {INPUTS}"));
         let commit_a_change = |paths: &str| {
             git(&format!("add {paths}"))?;

@@ -10,7 +10,7 @@ use wait4::Wait4;
 
 pub struct Job {
     command: Command,
-    expected_exit: i32,
+    expected_exits: Vec<i32>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,11 +27,21 @@ impl Job {
     ) -> Self {
         let mut command = Command::new(program);
         command.args(args).current_dir(directory).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        Self { command, expected_exit: 0 }
+        Self { command, expected_exits: vec![0] }
     }
 
     pub fn exiting(self, expected_exit: i32) -> Self {
-        Self { expected_exit, ..self }
+        Self { expected_exits: vec![expected_exit], ..self }
+    }
+
+    /// A check may fail, as long as the command runs.
+    pub fn whatever_the_check(self) -> Self {
+        Self { expected_exits: vec![0, 1], ..self }
+    }
+
+    pub fn git(directory: &Path, line: &str) -> Self {
+        let settings = ["user.name=Benchmark", "user.email=benchmark@example.com", "gc.auto=0"];
+        Self::new(directory, "git", settings.into_iter().flat_map(|it| ["-c", it]).chain(line.split(' ')))
     }
 
     pub fn run(&mut self) -> anyhow::Result<Figure> {
@@ -44,7 +54,12 @@ impl Job {
             .with_context(|| format!("cannot run {program}"))?;
         let seconds = start.elapsed().as_secs_f64();
         // A run that stops early on an error would look fast.
-        ensure!(usage.status.code() == Some(self.expected_exit), "{:?} ended with {}", self.command, usage.status);
+        ensure!(
+            usage.status.code().is_some_and(|code| self.expected_exits.contains(&code)),
+            "{:?} ended with {}",
+            self.command,
+            usage.status
+        );
         Ok(Figure { seconds, megabytes: usage.rusage.maxrss as f64 / 1e6 })
     }
 }

@@ -1,6 +1,7 @@
 //! The benchmark behind docs/performance.md.
 
 mod audit;
+mod exchange;
 mod formats;
 mod markdown;
 mod measure;
@@ -8,7 +9,9 @@ mod migrate;
 mod pages;
 mod projects;
 mod scan;
+mod shapes;
 mod sources;
+mod sweep;
 mod trlc;
 
 use std::path::{Path, PathBuf};
@@ -37,6 +40,10 @@ pub struct Bench {
     #[arg(long)]
     binary: Option<PathBuf>,
 
+    /// How many requirements the sweep's projects have
+    #[arg(long, value_delimiter = ',', default_value = "100,10000,100000")]
+    sizes: Vec<u32>,
+
     /// Run only this part
     #[arg(long, value_enum)]
     only: Option<Part>,
@@ -51,8 +58,10 @@ enum Part {
     Formats,
     Scan,
     Migrate,
+    Exchange,
     Pages,
     Audit,
+    Sweep,
 }
 
 struct Session {
@@ -85,8 +94,10 @@ impl Bench {
             (Part::Formats, Session::formats),
             (Part::Scan, Session::scan),
             (Part::Migrate, Session::migrate),
+            (Part::Exchange, Session::exchange),
             (Part::Pages, Session::pages),
             (Part::Audit, Session::audit),
+            (Part::Sweep, Session::sweep),
         ];
         for (_, run) in parts.into_iter().filter(|(part, _)| session.bench.only.is_none_or(|only| only == *part)) {
             run(&session)?;

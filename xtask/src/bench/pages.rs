@@ -35,11 +35,18 @@ impl Session {
 
         let project = self.project("yaml", 10_000, 100)?;
         let [gate] = self.time([self.tracelock(&project, &format!("gate {INPUTS}")).exiting(1)])?;
-        row("a save in the editor, until it shows", self.save(&project)?, "`gate`", gate, Some(2.));
+        row(
+            "a save in the editor, until it shows",
+            self.serving(&project, |url| in_browser("time-to-save.mjs", [url, "REQ-7"]))?,
+            "`gate`",
+            gate,
+            Some(2.),
+        );
         Ok(())
     }
 
-    fn save(&self, project: &Path) -> anyhow::Result<Figure> {
+    /// Gives `work` the address of an editor on `project`.
+    pub(super) fn serving<T>(&self, project: &Path, work: impl FnOnce(&str) -> anyhow::Result<T>) -> anyhow::Result<T> {
         let mut serve = Command::new(&self.binary);
         serve
             .args(format!("serve --port 0 {INPUTS}").split(' '))
@@ -48,8 +55,7 @@ impl Session {
             .stderr(Stdio::null());
         let mut server = serve.spawn()?;
         let url = server.stdout.take().and_then(|out| BufReader::new(out).lines().next()?.ok());
-        let figure =
-            url.context("`serve` printed no address").and_then(|url| in_browser("time-to-save.mjs", [&url, "REQ-7"]));
+        let figure = url.context("`serve` printed no address").and_then(|url| work(&url));
         server.kill().and_then(|()| server.wait())?;
         figure
     }

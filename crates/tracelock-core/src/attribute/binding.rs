@@ -47,11 +47,11 @@ fn texts_behind(model: &Model, holder: EntityId) -> impl Iterator<Item = EntityI
     std::iter::once(holder).chain(model[holder].linked(Relation::Verifies))
 }
 
-/// For each stored report, the entities that still say what they said when it was stored.
+/// For each report that is bound to texts, the entities that still say what they said then.
 pub(super) fn unchanged(model: &Model, evidence: &Evidence) -> HashMap<ReportId, HashSet<EntityId>> {
-    let stored: Vec<_> = evidence.stored().collect();
-    let mut is_bound = vec![false; if stored.is_empty() { 0 } else { model.len() }];
-    let ids = stored.iter().flat_map(|(_, stored)| &stored.texts).filter_map(|(id, _)| model.find(id));
+    let bound: Vec<_> = evidence.bound_texts().collect();
+    let mut is_bound = vec![false; if bound.is_empty() { 0 } else { model.len() }];
+    let ids = bound.iter().flat_map(|(_, texts)| *texts).filter_map(|(id, _)| model.find(id));
     ids.for_each(|id| is_bound[id.index()] = true);
     let current: Vec<_> = model
         .par_entities()
@@ -59,13 +59,13 @@ pub(super) fn unchanged(model: &Model, evidence: &Evidence) -> HashMap<ReportId,
         .map(|((_, entity), bound)| bound.then(|| model.fingerprint(entity)))
         .collect();
     let same = |(id, then): &(crate::Text, _)| model.find(id).filter(|id| current[id.index()] == Some(*then));
-    stored.iter().map(|(report, stored)| (*report, stored.texts.iter().filter_map(same).collect())).collect()
+    bound.iter().map(|(report, texts)| (*report, texts.iter().filter_map(same).collect())).collect()
 }
 
 impl Attribution<'_> {
     /// Of the texts behind `holder`, those that are not as they were when `report` was stored.
     pub fn changed_since(&self, report: ReportId, holder: EntityId) -> impl Iterator<Item = EntityId> {
-        let unchanged = self.evidence[report].stored.as_ref().and_then(|_| self.unchanged.get(&report));
+        let unchanged = self.evidence[report].bound_texts().and_then(|_| self.unchanged.get(&report));
         let changed = move |unchanged: &HashSet<_>, id: &EntityId| !unchanged.contains(id);
         unchanged.into_iter().flat_map(move |all| texts_behind(self.model, holder).filter(move |id| changed(all, id)))
     }

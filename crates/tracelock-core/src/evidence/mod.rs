@@ -151,6 +151,10 @@ impl Evidence {
         (0..).map(ReportId).zip(&self.files).filter_map(|(id, file)| Some((id, file.stored.as_ref()?)))
     }
 
+    pub fn bound_texts(&self) -> impl Iterator<Item = (ReportId, &[(Text, crate::model::Fingerprint)])> {
+        (0..).map(ReportId).zip(&self.files).filter_map(|(id, file)| Some((id, file.bound_texts()?)))
+    }
+
     pub fn case_count(&self) -> usize {
         self.cases.len()
     }

@@ -45,6 +45,8 @@ pub struct ReportFile {
     /// The name of its format; empty if it has none.
     pub format: &'static str,
     pub stored: Option<Stored>,
+    /// The texts that the file itself says were tested, as a manual test sheet does.
+    pub tested_texts: Option<Vec<(Text, Fingerprint)>>,
     /// The name of the feed that it belongs to.
     pub feed: Option<Text>,
     /// It holds no results of its own, but what Bazel says about others.
@@ -55,6 +57,13 @@ pub struct ReportFile {
     pub expired: bool,
     /// What the reader passed over in the file.
     pub remarks: Vec<String>,
+}
+
+impl ReportFile {
+    /// The texts that its passes hold for, if it is known which those are.
+    pub fn bound_texts(&self) -> Option<&[(Text, Fingerprint)]> {
+        self.stored.as_ref().map(|stored| &stored.texts[..]).or(self.tested_texts.as_deref())
+    }
 }
 
 /// What the results store knows about a report.

@@ -18,7 +18,7 @@ rule! {
 
 fn check(assessment: &Assessment, found: &mut Vec<Finding>) {
     let Assessment { model, evidence, attribution, .. } = assessment;
-    if evidence.stored().next().is_none() {
+    if evidence.bound_texts().next().is_none() {
         return;
     }
     for (id, entity) in model.shown().filter(|(_, entity)| entity.counts_as_test() || entity.kind.is_verifiable()) {

@@ -149,7 +149,7 @@ impl<'a> Set<'_, 'a> {
         let passes = results.clone().filter(|_| state == State::Passed);
         let holder = claim.map_or(self.entity, |claim| claim.entity);
         let stored = passes.clone().filter(|result| evidence[result.report].stored.is_some());
-        let reworded = stored.clone().any(|result| attribution.changed_since(result.report, holder).next().is_some());
+        let reworded = passes.clone().any(|result| attribution.changed_since(result.report, holder).next().is_some());
         // A fresh report is taken to be of the current build, but a stored one has to say so.
         let is_unstamped =
             |result: &TestResult| options.current_build.iter().any(|it| !result.facts.stamps.contains(it));

@@ -4,6 +4,7 @@ mod cargo_json;
 mod cucumber;
 mod junit;
 mod libtest;
+pub(crate) mod manual;
 pub(crate) mod records;
 mod robot;
 mod session_log;
@@ -23,6 +24,7 @@ pub(crate) const CARGO_JSON: &dyn Format = &cargo_json::CargoJson;
 /// In the order in which they are asked whether a file is theirs.
 pub const FORMATS: &[&dyn Format] = &[
     JUNIT,
+    &manual::ManualSheet,
     &robot::Robot,
     &session_log::SessionLog,
     &cucumber::Cucumber,

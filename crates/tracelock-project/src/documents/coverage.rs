@@ -48,7 +48,7 @@ pub fn measure(assessment: &Assessment, demands: &Demands) -> Result<Measured, E
                 let message = format!("{} of the snapshot's units are no longer in scope", measured.removed.len());
                 measured
                     .findings
-                    .push(raise(message, "restore the scope or, if that is intended, pass --allow-removed"));
+                    .push(raise(message, "restore the scope or, if that is intended, pass --allow-removals"));
             }
         }
         None if least > 0. => {

@@ -46,7 +46,8 @@ impl Project {
             unmatched.extend(without_test(&model, report, &bearing));
             let fingerprints =
                 bearing.entities.par_iter().map(|&id| (model[id].id.clone(), model.fingerprint(&model[id])));
-            texts.push(fingerprints.collect());
+            // A sheet that was filled in against older words must not be bound to the present ones.
+            texts.push(report.file.tested_texts.clone().unwrap_or_else(|| fingerprints.collect()));
         }
         refusals.extend(unmatched.iter().filter(|_| ingest.strict).cloned());
         if !refusals.is_empty() {

@@ -4,7 +4,7 @@ use std::path::{Component, Path};
 
 use serde_json::{Value, json};
 use tracelock_core::Text;
-use tracelock_core::model::{EntityId, Kind};
+use tracelock_core::model::{EntityId, Field, Kind, Relation};
 use tracelock_core::text::{counted, nfc};
 use tracelock_input::files::as_argument;
 use tracelock_model::edit::{self, Edit, Map};
@@ -80,6 +80,13 @@ impl Ground<'_> {
                 ));
             }
         };
+        // Whoever fills in the form approves the text that the editor shows.
+        let (model, waived) = (self.snapshot.model(), fields.get(Relation::Waives.name()).and_then(Value::as_str));
+        if let Some(requirement) = waived.and_then(|id| model.find(id)).filter(|_| kind == Kind::Waiver) {
+            fields
+                .entry(Field::Fingerprint.name())
+                .or_insert(model.fingerprint(&model[requirement]).to_string().into());
+        }
         if is_markdown && !fields.contains_key("type") {
             fields.shift_insert(0, "type".into(), json!(forms::element_type(kind)));
         }
@@ -93,6 +100,10 @@ impl Ground<'_> {
         let name = &self.snapshot.model()[id].id;
         if id_in(&new).is_some_and(|new| new != *name) {
             return Err(Refusal::conflict("refused", "an id is changed by renaming, which takes its references along"));
+        }
+        let is_markdown = self.snapshot.format_of(id) == Format::Markdown;
+        if is_markdown && new.get("notes") != crate::forms::written(self.snapshot, id)?.fields.get("notes") {
+            return Err(Refusal::conflict("refused", "a Markdown element has no notes; put that in its text"));
         }
         let drafts = self.snapshot.loaded().edit_entities([id].into_iter(), |_, fields| fields.clone_from(&new))?;
         Ok(Drafted { expected: Some((name.clone(), None)), ..drafts.into() })

@@ -9,10 +9,12 @@ mod coverage_lock;
 mod diff;
 mod entities;
 mod explain;
+mod export;
 mod gate;
 mod graph;
 mod history;
 mod impact;
+mod import;
 mod ingest_results;
 mod init;
 mod listing;
@@ -88,6 +90,8 @@ pub enum Command {
     /// List and remove stored results
     #[command(subcommand)]
     Results(results::Results),
+    Import(import::Import),
+    Export(export::Export),
     Entities(entities::Entities),
     Cases(cases::Cases),
     Attribution(attribution::Attribution),
@@ -125,6 +129,8 @@ impl Command {
             Self::SafetyCase(command) => command.run(context),
             Self::IngestResults(command) => command.run(context),
             Self::Results(command) => command.run(context),
+            Self::Import(command) => command.run(context),
+            Self::Export(command) => command.run(context),
             Self::Cases(command) => command.run(context),
             Self::Attribution(command) => command.run(context),
             Self::Graph(command) => command.run(context),

@@ -27,7 +27,7 @@ pub struct Validate {
     lock: LockArgs,
 
     /// Check these result files, and not those in the store or in tracelock.toml
-    #[arg(long, visible_alias = "evidence", value_name = "PATH", num_args = 1..)]
+    #[arg(long = "evidence", visible_alias = "results", value_name = "PATH", num_args = 1..)]
     results: Vec<PathBuf>,
 
     /// Check the model as this configuration has it; or as these features make it, with commas between

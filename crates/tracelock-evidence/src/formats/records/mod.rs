@@ -243,7 +243,28 @@ fn read_verdict(
         (verdict, status) => verdict.or(status).unwrap_or_default(),
     };
     let rationale = text("rationale")?;
-    let message = text("message")?.or(rationale).unwrap_or_default();
+    match apply_verdict(case, written, text("message")?.or(rationale).unwrap_or_default(), rationale) {
+        Ok(()) => {}
+        Err(BadVerdict::Unknown(problem)) if !is_strict => case.worsen(Status::Error, &problem),
+        Err(BadVerdict::Unknown(problem)) => return Err(document.fail(node, problem)),
+        Err(BadVerdict::WaivedWithoutReason) => {
+            return Err(document.fail(node, "a record is `waived` without a `rationale`; say why"));
+        }
+    }
+    Ok(())
+}
+
+pub(super) enum BadVerdict {
+    Unknown(String),
+    WaivedWithoutReason,
+}
+
+pub(super) fn apply_verdict(
+    case: &mut Observation,
+    written: &str,
+    message: &str,
+    rationale: Option<&str>,
+) -> Result<(), BadVerdict> {
     let mut word = Text::from(written);
     word.make_ascii_lowercase();
     match (word.as_str(), SkipReason::from_name(&word)) {
@@ -252,20 +273,13 @@ fn read_verdict(
         ("fail" | "failed", _) => case.worsen(Status::Failed, message),
         ("error", _) => case.worsen(Status::Error, message),
         ("skipped" | "ignored", _) => case.worsen(Status::Skipped, message),
-        (_, Some(SkipReason::Waived)) => match rationale {
-            Some(rationale) => case.skip(SkipReason::Waived, rationale),
-            None => return Err(document.fail(node, "a record is `waived` without a `rationale`; say why")),
-        },
+        (_, Some(SkipReason::Waived)) => {
+            case.skip(SkipReason::Waived, rationale.ok_or(BadVerdict::WaivedWithoutReason)?)
+        }
         (_, Some(reason)) => case.skip(reason, message),
+        ("", None) => return Err(BadVerdict::Unknown("the record has no verdict".into())),
         (_, None) => {
-            let problem = match written {
-                "" => "the record has no verdict".into(),
-                _ => format!("`{written}` is not a verdict; {}", one_of(written, VERDICTS)),
-            };
-            if is_strict {
-                return Err(document.fail(node, problem));
-            }
-            case.worsen(Status::Error, &problem);
+            return Err(BadVerdict::Unknown(format!("`{written}` is not a verdict; {}", one_of(written, VERDICTS))));
         }
     }
     Ok(())

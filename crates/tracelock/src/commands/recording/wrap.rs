@@ -28,7 +28,7 @@ pub struct Wrap {
     junit_in: Option<String>,
 
     /// The report to write [default: $XML_OUTPUT_FILE]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long = "out", visible_alias = "junit-xml", value_name = "FILE")]
     junit_xml: Option<PathBuf>,
 
     /// The suite of results that name none [default: the name in --target, else the program's]
@@ -66,7 +66,7 @@ impl Wrap {
         let wrap = record::Wrap { source, out, suite, suite_is_classname, level: given(self.level), timeout };
         let mut wrapped = wrap.run(record::command(program, arguments), &mut std::io::stdout())?;
         if wrap.out.is_none() {
-            wrapped.warnings.push("no report was written; give --junit-xml FILE".into());
+            wrapped.warnings.push("no report was written; give --out FILE".into());
         }
         // The status is the command's, even if this cannot be printed.
         _ = console::warnings(&wrapped.warnings);

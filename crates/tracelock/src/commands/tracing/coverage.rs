@@ -31,7 +31,7 @@ pub struct Coverage {
     write_snapshot: Option<PathBuf>,
 
     /// Accept that units of the snapshot are gone
-    #[arg(long)]
+    #[arg(long = "allow-removals", visible_alias = "allow-removed")]
     allow_removed: bool,
 
     #[command(flatten)]

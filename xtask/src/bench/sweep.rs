@@ -1,0 +1,120 @@
+//! Every command that reads a project, and the editor's main requests, on each format, size and shape.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::Context;
+
+use super::Session;
+use super::measure::Job;
+use super::projects::INPUTS;
+use super::shapes::Shape;
+
+/// `ID` stands for a requirement. Each but those that read no results gets the project's model and evidence.
+const COMMANDS: &[&str] = &[
+    "validate",
+    "report",
+    "report --json r.json",
+    "report --md r.md",
+    "report --html r.html",
+    "entities",
+    "cases",
+    "attribution",
+    "graph",
+    "matrix",
+    "trace ID",
+    "who-verifies ID",
+    "verification-depth",
+    "testplan",
+    "safety-case",
+    "sets show ID",
+    "sets lock --sets-lock new.rrlock",
+    "migrate plan",
+    "lint",
+    "check",
+    "diff HEAD",
+    "impact HEAD",
+    "history ID",
+    "check-report r.json",
+];
+const REQUESTS: [&str; 5] = ["parts/overview", "parts/index", "parts/entities-0", "parts/cases-0", "forms"];
+
+impl Session {
+    /// Prints a table with a column for each project. A cell is the ratio to that project's `gate`.
+    pub(super) fn sweep(&self) -> anyhow::Result<()> {
+        let mut columns = Vec::new();
+        let mut add = |name: String, project: anyhow::Result<PathBuf>| {
+            let project = project?;
+            columns.push((name, self.column(&project)?));
+            Ok::<_, anyhow::Error>(std::fs::remove_dir_all(project)?)
+        };
+        for (format, &size) in
+            ["yaml", "markdown", "trlc"].iter().flat_map(|it| self.bench.sizes.iter().map(move |size| (it, size)))
+        {
+            add(format!("{format} {size}"), self.project(format, size, 100))?;
+        }
+        add("one file".into(), self.project("yaml", 10_000, 10_000))?;
+        for (shape, name) in Shape::ALL {
+            let project = self.scratch.path().join("shape");
+            add(name.into(), shape.write(&project, self.bench.seed).map(|()| project))?;
+        }
+        let line = |first: &str, cells: Vec<&str>| println!("| {first} | {} |", cells.join(" | "));
+        println!();
+        line("Command", columns.iter().map(|it| it.0.as_str()).collect());
+        line("---", vec!["---"; columns.len()]);
+        let labels = ["`gate`, seconds".into(), "`gate`, MB".into()].into_iter();
+        let labels =
+            labels.chain(COMMANDS.iter().map(|it| format!("`{it}`"))).chain(REQUESTS.map(|it| format!("editor: {it}")));
+        labels
+            .enumerate()
+            .for_each(|(at, label): (_, String)| line(&label, columns.iter().map(|it| it.1[at].as_str()).collect()));
+        Ok(())
+    }
+
+    fn column(&self, project: &Path) -> anyhow::Result<Vec<String>> {
+        ["init --quiet", "add model", "commit --quiet --message Start"]
+            .iter()
+            .try_for_each(|line| Job::git(project, line).run().map(drop))?;
+        let entities = std::process::Command::new(&self.binary)
+            .args(["entities", "--model", "model", "--json"])
+            .current_dir(project)
+            .output()?;
+        let entities: Vec<serde_json::Value> = serde_json::from_slice(&entities.stdout)?;
+        let id = entities.iter().rev().find(|it| it["kind"] == "requirement").and_then(|it| it["id"].as_str());
+        let id = id.context("the project has no requirement")?;
+        let job = |command: &str| {
+            let line = match command.split(' ').next() {
+                Some("check-report") => command.into(),
+                Some("cases") => format!("{command} --evidence testlogs"),
+                Some("entities" | "history" | "lint" | "check") => format!("--model model {command}"),
+                _ => format!("{command} {INPUTS}"),
+            };
+            self.tracelock(project, &line.replace("ID", id)).whatever_the_check()
+        };
+        let (mut cells, mut gates) = (Vec::new(), Vec::new());
+        // A gate runs beside each few commands, so that other load hits both alike.
+        for [a, b, c, d] in COMMANDS.as_chunks().0 {
+            let [gate, figures @ ..] = self.time(["gate", a, b, c, d].map(job))?;
+            cells.extend(figures.map(|it| format!("{:.1}", it.seconds / gate.seconds)));
+            gates.push(gate);
+        }
+        gates.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        let gate = gates[gates.len() / 2];
+        let requests = self.serving(project, |url| {
+            let time = |request: &str| {
+                let start = Instant::now();
+                ureq::get(format!("{url}api/{request}"))
+                    .call()?
+                    .body_mut()
+                    .with_config()
+                    .limit(u64::MAX)
+                    .read_to_vec()?;
+                Ok(format!("{:.2}", start.elapsed().as_secs_f64() / gate.seconds))
+            };
+            REQUESTS.iter().map(|request| time(request)).collect::<anyhow::Result<Vec<_>>>()
+        })?;
+        Ok([vec![format!("{:.3}", gate.seconds), format!("{:.0}", gate.megabytes)], cells, requests].concat())
+    }
+}
+
+const _: () = assert!(COMMANDS.len().is_multiple_of(4));
