@@ -20,6 +20,9 @@ pub fn explain(error: &serde_json::Error, format: &str) -> ReadError {
     let said = said.rsplit_once(" at line ").map_or(&*said, |(said, _)| said);
     let cause = match error.classify() {
         Category::Eof => "the file is cut off: it ends in the middle of its JSON".into(),
+        Category::Syntax if said == "invalid unicode code point" => {
+            "this is not valid UTF-8 text; save the file as UTF-8".into()
+        }
         Category::Syntax => format!("this is not valid JSON: {said}"),
         Category::Data => format!("this is not {format}: {said}"),
         Category::Io => format!("cannot be read: {said}"),

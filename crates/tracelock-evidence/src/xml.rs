@@ -103,7 +103,9 @@ impl Xml {
         let source = SourceFile::new("", text.into_owned());
         // The decoder works ahead, so it may have stopped at a byte that the parser has not reached.
         match source.text.find('\u{fffd}').filter(|&at| malformed && at + 3 < source.text.len()) {
-            Some(at) => ReadError::at(&source, at as u32, "this is not valid text in the file's encoding"),
+            Some(at) => {
+                ReadError::at(&source, at as u32, "this is not valid text in the file's encoding; save it as UTF-8")
+            }
             None => ReadError::at(&source, offset as u32, fault.0),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use tracelock_input::transaction;
 use tracelock_project::Error;
 use tracelock_report::findings;
 use tracelock_report::terminal::{BAD, safe};
@@ -42,6 +43,7 @@ impl Failure {
         let _ = console::notes(|out| self.write(out));
         match self {
             Self::Project(Error::Quarantined(_)) => Exit::Quarantined,
+            Self::Project(Error::Change(transaction::Error::Io { .. })) => Exit::CouldNotRun,
             Self::Project(Error::Refused(_) | Error::Change(_)) => Exit::CheckFailed,
             _ => Exit::CouldNotRun,
         }

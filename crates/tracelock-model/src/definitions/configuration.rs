@@ -10,20 +10,20 @@ use super::is_markdown;
 
 pub(super) const KEYS: &[&str] =
     &["version", "definitions", "$schema", "bootstrap", "extensions", "runners", "coverage", "markdown"];
-/// A larger file is a model.
-const MAX_SIZE: u64 = 1 << 20;
-
 /// Goes by the lines, since the text may not parse.
 pub fn is_configuration(workspace: &Workspace, path: &Path) -> bool {
-    let is_small = workspace.metadata(path).is_ok_and(|it| it.file_size.is_some_and(|size| size <= MAX_SIZE));
-    let Some(source) = is_small.then(|| workspace.read(path, "").ok()).flatten() else { return false };
+    let is_yaml = path.extension().is_some_and(|it| ["yaml", "yml", "json"].iter().any(|known| it == *known));
+    if !is_yaml || !workspace.metadata(path).is_ok_and(|it| it.file_size.is_some()) {
+        return false;
+    }
+    // To pass over one that cannot be read would drop its requirements from the gate.
+    let Ok(source) = workspace.read(path, "") else { return true };
     // JSON indents even its top level. Helm's and Ansible's files of this name have an indented `version`.
     let is_top =
         |line: &&str| !line.starts_with(' ') || (!line.starts_with("     ") && line.trim_start().starts_with('"'));
     let keys = || source.text.lines().filter(is_top).filter_map(|line| Some(line.split_once(':')?.0));
     let has = |key| keys().any(|it| it.trim_matches([' ', '{', '"', '\'']) == key);
-    let is_yaml = path.extension().is_some_and(|it| ["yaml", "yml", "json"].iter().any(|known| it == *known));
-    is_yaml && (has("definitions") || (has("version") && !has("items") && !crate::yaml::has_section(&source.text)))
+    has("definitions") || (has("version") && !has("items") && !crate::yaml::has_section(&source.text))
 }
 
 /// All else that is wrong with the file is found when it is read as a part of the model.

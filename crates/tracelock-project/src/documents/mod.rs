@@ -34,7 +34,7 @@ impl Project {
         let open =
             |(position, source): (usize, &Source)| match model.setup.extension(Role::Source, &source.format.value) {
                 Some(extension) => answers::open(extension, model, position, &loader, self.store(request).home()),
-                None => formats::parse(&source.format.value, &loader.load(source)?),
+                None => formats::open(&source.format.value, &source.uri, &loader.load(source)?),
             };
         model.setup.sources.par_iter().enumerate().map(open).collect()
     }

@@ -36,7 +36,7 @@ impl Project {
                 .map(|(guessed, scope)| (format.unwrap_or(guessed), selector.map_or(scope, Into::into)))
                 .map_err(refuse)?,
         };
-        let document = formats::parse(format, &bytes).map_err(refuse)?;
+        let document = formats::open(format, &uri, &bytes).map_err(Error::Usage)?;
         let units = tracelock_sources::units_in_scope(&*document, &scope).map_err(refuse)?;
 
         let (id, extension) = name_of(&uri);

@@ -11,6 +11,15 @@ const HEAD: usize = 4096;
 
 /// Bad bytes become U+FFFD, as in a browser.
 pub fn html(bytes: &[u8]) -> Cow<'_, str> {
+    html_encoding(bytes).decode(bytes).0
+}
+
+/// For a page that its user can mend.
+pub fn check_html(bytes: &[u8]) -> Result<(), String> {
+    strict(html_encoding(bytes), bytes).map(drop)
+}
+
+fn html_encoding(bytes: &[u8]) -> &'static Encoding {
     let head = head(bytes);
     let uncommented = head.split("<!--").enumerate().map(|(i, part)| match i {
         0 => part,
@@ -18,7 +27,7 @@ pub fn html(bytes: &[u8]) -> Cow<'_, str> {
     });
     let mut metas = uncommented.flat_map(|part| part.split("<meta").skip(1));
     let declared = metas.find_map(|tag| encoding(value_of("charset", tag.split('>').next()?)?));
-    declared.or_else(|| encoding(xml_label(&head)?)).unwrap_or(UTF_8).decode(bytes).0
+    declared.or_else(|| encoding(xml_label(&head)?)).unwrap_or(UTF_8)
 }
 
 pub fn xml(bytes: &[u8]) -> Result<Cow<'_, str>, String> {

@@ -56,6 +56,12 @@ pub trait Document: Send + Sync {
     }
 }
 
+/// As [`parse`], for the document at `uri`, which its errors name.
+pub fn open(format: &str, uri: &str, bytes: &[u8]) -> Result<Box<dyn Document>, String> {
+    let checked = if format == "html" && !crate::is_remote(uri) { decode::check_html(bytes) } else { Ok(()) };
+    checked.and_then(|()| parse(format, bytes)).map_err(|why| format!("{uri}: {why}"))
+}
+
 /// Parses `bytes` as one of [`NAMES`].
 pub fn parse(format: &str, bytes: &[u8]) -> Result<Box<dyn Document>, String> {
     if bytes.len() > MAX_BYTES {
