@@ -33,16 +33,20 @@ SETTINGS = {
     "docs/coverage-lock.md": ("lane-keeping", ""),
     "docs/diff.md": (
         "infusion-pump",
-        f"{COMMIT} && git tag v1.0 && git tag v1.1 && git branch origin/main && export BASE_BRANCH=main\n"
-        "tracelock report --json old.json && cp old.json new.json",
+        (
+            f"{COMMIT} && git tag v1.0 && git tag v1.1 && git branch origin/main && export BASE_BRANCH=main\n"
+            "tracelock report --json old.json && cp old.json new.json"
+        ),
     ),
     "docs/exchange.md": (
         None,
-        "echo 'requirements: [{id: REQ-1, title: Label}]\n"
-        "config: {rules: {requirement-orphan: off}}\n"
-        "test_cases: [{id: TC-1, title: Read, verifies: [REQ-1], level: L5, procedure: Read it.}]\n"
-        "test_plans: [{id: TP-1, title: Bench, test_cases: [TC-1]}]' > model.yaml\n"
-        "tracelock export -m model.yaml --out customer.xlsx && mkdir requirements && mv model.yaml requirements",
+        (
+            "echo 'requirements: [{id: REQ-1, title: Label}]\n"
+            "config: {rules: {requirement-orphan: off}}\n"
+            "test_cases: [{id: TC-1, title: Read, verifies: [REQ-1], level: L5, procedure: Read it.}]\n"
+            "test_plans: [{id: TP-1, title: Bench, test_cases: [TC-1]}]' > model.yaml\n"
+            "tracelock export -m model.yaml --out customer.xlsx && mkdir requirements && mv model.yaml requirements"
+        ),
     ),
     "docs/extensions.md": ("extensions", ""),
     "docs/migration.md": ("infusion-pump", ""),

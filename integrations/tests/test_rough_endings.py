@@ -167,9 +167,8 @@ def test_ctrl_c_while_a_report_is_written_leaves_no_file(project):
     write(project.root, {"many.xml": f"<testsuite>{cases}</testsuite>"})
     before = files(project)
     command = [project.tracelock, "report", "-m", "model.yaml", "--evidence", "many.xml", "--json", "report.json"]
-    with subprocess.Popen(
-        command, cwd=project.root, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as running:  # noqa: PLW1509
+    # A shell that starts a suite in the background has it ignore Ctrl-C.
+    with subprocess.Popen(["env", "--default-signal=INT", *command], cwd=project.root) as running:
         while running.poll() is None and not any(project.root.glob(".tracelock-*")):
             time.sleep(0.001)
         running.send_signal(signal.SIGINT)

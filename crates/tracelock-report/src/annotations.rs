@@ -6,8 +6,9 @@ use tracelock_core::annotated::Annotated;
 use tracelock_core::annotation::{Annotation, Relation};
 use tracelock_core::text::counted;
 
+use crate::json::objects::objects;
 use crate::json::strs;
-use crate::json::wire::{Str, objects};
+use crate::json::wire::Str;
 use crate::terminal::safe;
 
 objects! {

@@ -10,7 +10,8 @@ use tracelock_core::order::natural;
 use tracelock_core::text::quoted;
 use tracelock_core::{Assessment, selector};
 
-use crate::json::wire::{MemberRow, SetRow, Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::{MemberRow, SetRow, Str};
 use crate::json::{self, CaseRows, strs};
 use crate::{Sink, tsv};
 

@@ -9,7 +9,8 @@ use tracelock_core::lock::coverage::{Comparison, Component, Line, Sign, Topic};
 use tracelock_core::text::counted;
 
 use crate::findings::{self, FindingRow};
-use crate::json::wire::{Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::Str;
 use crate::terminal::{BAD, GOOD, WARN, safe};
 use crate::{Sink, json};
 

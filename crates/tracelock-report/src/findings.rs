@@ -14,7 +14,8 @@ use tracelock_junit::{Case, Suite};
 
 use crate::gate::write_explanation;
 
-use crate::json::wire::{Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::Str;
 use crate::terminal::{BAD, BOLD, DIM, WARN, safe};
 
 objects! {

@@ -9,7 +9,8 @@ use tracelock_core::text::{counted, listed};
 
 use crate::Sink;
 use crate::findings::{self, FindingRow};
-use crate::json::wire::{Inputs, Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::{Inputs, Str};
 use crate::json::{self, Object, strs};
 use crate::terminal::{self, BAD, BOLD, DIM, GOOD, WARN, safe};
 use crate::waivers::{self, WaiverRow};

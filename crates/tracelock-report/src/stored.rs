@@ -8,7 +8,8 @@ use std::io::{self, Write};
 use tracelock_core::evidence::{Artefact, Case, Report, Status, TestResult};
 use tracelock_core::text::{counted, listed};
 
-use crate::json::wire::{Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::Str;
 use crate::markdown::escaped_grid;
 use crate::terminal::safe;
 

@@ -4,8 +4,9 @@ use tracelock_core::Assessment;
 use tracelock_core::model::Field;
 use tracelock_core::waiver::{Waiver, WaiverState};
 
+use crate::json::objects::objects;
 use crate::json::strs;
-use crate::json::wire::{Str, objects};
+use crate::json::wire::Str;
 
 objects! {
     pub struct WaiverRow<'a> {

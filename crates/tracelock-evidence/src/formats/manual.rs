@@ -137,7 +137,7 @@ fn read_row<'r>(
         case.detail.get_or_insert_default().provenance = Some(Box::new(provenance));
     }
     if let Some(date) = filled("date") {
-        if !time::parse(date).is_some_and(|time| time.as_second() > time::YEAR_2000) {
+        if time::parse(date).is_none_or(|time| time.as_second() <= time::YEAR_2000) {
             return Err(format!("`{date}` is not a date that can be read one way only; write it like 2026-10-01"));
         }
         out.dated(date);

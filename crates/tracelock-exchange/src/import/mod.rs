@@ -16,7 +16,6 @@ use tracelock_core::suggest::one_of;
 use tracelock_core::{Text, findings};
 use tracelock_input::files::slashed;
 use tracelock_input::text;
-use tracelock_model::ModelFile;
 use tracelock_project::edit::{Draft, absolute};
 use tracelock_project::{Error, Project, Request, read_text, slug};
 
@@ -185,9 +184,4 @@ fn name(file: &Path) -> Text {
 
 fn with_line_ends_of(old: &str, new: String) -> String {
     if tracelock_core::text::has_crlf(old) { new.replace('\n', "\r\n") } else { new }
-}
-
-fn is_native(file: &ModelFile) -> bool {
-    let extension = file.found.path.extension().unwrap_or_default();
-    file.listing.is_none() && ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

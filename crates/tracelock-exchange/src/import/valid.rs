@@ -7,12 +7,12 @@ use tracelock_core::findings;
 use tracelock_core::model::Model;
 use tracelock_input::files::slashed;
 use tracelock_input::tree::Tree;
+use tracelock_model::forms::Format;
 use tracelock_model::{ModelFile, ModelFiles, edit};
 use tracelock_project::edit::Draft;
 use tracelock_project::{Error, Project, Request, read_text};
 
 use super::config::{self, Needs};
-use super::is_native;
 use super::merge::Merged;
 
 /// Adds the settings that the drafts need, or fails with their errors. Returns what was set, and what is left to set.
@@ -50,7 +50,8 @@ pub fn make_valid(
         let source = read_text(&file.found.path, &file.found.shown).unwrap_or_default();
         source.text.contains("config") && document(&source.text).get("config").is_some()
     };
-    let found = files.files.iter().filter(|file| is_native(file)).find(has_config).map(|file| &file.found);
+    let found =
+        files.files.iter().filter(|file| Format::of(file) == Format::Yaml).find(has_config).map(|file| &file.found);
     let new_path = out.join("config.yaml");
     let (path, shown) = found.map_or((&new_path, slashed(&new_path)), |found| (&found.path, found.shown.clone()));
     let earlier = request.drafts.extract_if(.., |draft| draft.shown == shown).last().and_then(|draft| draft.text);

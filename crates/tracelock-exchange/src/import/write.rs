@@ -9,6 +9,7 @@ use tracelock_core::model::{EntityId, Kind, Model};
 use tracelock_input::files::slashed;
 use tracelock_model::ModelFiles;
 use tracelock_model::edit::{self, Edit, Map};
+use tracelock_model::forms::Format;
 use tracelock_project::Error;
 use tracelock_project::edit::{Draft, absolute};
 
@@ -90,7 +91,7 @@ pub fn drafts(merged: &Merged, model: &Model, files: &ModelFiles, home: &Path) -
     }
     for (index, entities) in by_file {
         let (file, found) = (&files.files[index], &files.files[index].found);
-        if let Some((id, _)) = entities.first().filter(|_| !super::is_native(file)) {
+        if let Some((id, _)) = entities.first().filter(|_| Format::of(file) != Format::Yaml) {
             return Err(Error::Usage(format!(
                 "{} would change, but {} is not a native YAML model; make that change by hand",
                 model[*id].id, found.shown

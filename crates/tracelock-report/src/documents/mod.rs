@@ -11,7 +11,8 @@ use tracelock_core::documents::{Keyword, Summary, TracedUnit, UnitStatus};
 use tracelock_core::findings::Finding;
 use tracelock_core::model::{EntityId, Model};
 
-use crate::json::wire::{Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::Str;
 use crate::markdown::escaped_grid;
 
 objects! {

@@ -11,7 +11,8 @@ use tracelock_core::Assessment;
 use tracelock_core::model::{Kind, Model, Relation};
 
 use crate::Sink;
-use crate::json::wire::{Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::Str;
 use crate::json::{self, KINDS};
 use crate::terminal::safe;
 

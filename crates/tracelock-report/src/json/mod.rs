@@ -1,7 +1,9 @@
 //! The JSON report and the work queue.
 
 pub(crate) mod attribution;
+mod counts;
 mod entity;
+pub(crate) mod objects;
 mod serializer;
 pub(crate) mod testing;
 pub mod wire;

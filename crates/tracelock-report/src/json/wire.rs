@@ -18,32 +18,9 @@ use tracelock_core::verdict::{Basis, Verdict};
 use tracelock_core::views::outcome::Outcome;
 use tracelock_core::views::plan::PlanVerdict;
 
+use super::objects::objects;
+
 pub type Str<'a> = Cow<'a, str>;
-
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-/// Declares JSON objects. A field marked `?` is left out while it is empty, null or false.
-macro_rules! objects {
-    ($($(#[$meta:meta])* pub struct $name:ident $(<$life:lifetime>)? { $($fields:tt)* })+) => {
-        $($crate::json::wire::objects!(@fields [$(#[$meta])*] $name [$(<$life>)?] [] $($fields)*);)+
-    };
-    (@fields $meta:tt $name:ident $life:tt [$($done:tt)*] $(#[$attr:meta])* $field:ident ?: $type:ty, $($rest:tt)*) => {
-        $crate::json::wire::objects!(@fields $meta $name $life [
-            $($done)* $(#[$attr])* #[serde(default, skip_serializing_if = "crate::json::wire::is_default")] pub $field: $type,
-        ] $($rest)*);
-    };
-    (@fields $meta:tt $name:ident $life:tt [$($done:tt)*] $(#[$attr:meta])* $field:ident : $type:ty, $($rest:tt)*) => {
-        $crate::json::wire::objects!(@fields $meta $name $life [$($done)* $(#[$attr])* pub $field: $type,] $($rest)*);
-    };
-    (@fields [$($meta:tt)*] $name:ident [$($life:tt)*] [$($done:tt)*]) => {
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-        $($meta)*
-        pub struct $name $($life)* { $($done)* }
-    };
-}
-pub(crate) use objects;
 
 objects! {
     /// What the evidence proves about a model. It keeps every key of `rules_requirements/report/v2`.
@@ -477,56 +454,4 @@ objects! {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Queue<'a> {
     pub queue: Vec<GapRow<'a>>,
-}
-
-impl Summary {
-    pub fn count_entity(&mut self, kind: tracelock_core::model::Kind, verdict: Verdict) {
-        use tracelock_core::model::Kind;
-        let (all, alike) = match kind {
-            Kind::Need => (&mut self.user_needs, &mut self.user_needs_validated),
-            Kind::Risk => (&mut self.risks, &mut self.risks_mitigated),
-            Kind::Mitigation => (&mut self.mitigations, &mut self.mitigations_verified),
-            Kind::Requirement => (
-                &mut self.requirements,
-                match verdict {
-                    Verdict::Invalid => &mut self.requirements_invalid,
-                    Verdict::Failed => &mut self.requirements_failed,
-                    Verdict::Unverified => &mut self.requirements_unverified,
-                    Verdict::Incomplete => &mut self.requirements_incomplete,
-                    Verdict::Partial => &mut self.requirements_partial,
-                    Verdict::UnderVerified => &mut self.requirements_under_verified,
-                    Verdict::Waived => &mut self.requirements_waived,
-                    Verdict::Verified => &mut self.requirements_verified,
-                },
-            ),
-            _ => return,
-        };
-        *all += 1;
-        *alike += usize::from(kind == Kind::Requirement || verdict == Verdict::Verified);
-    }
-
-    pub fn count_case(&mut self, owners: usize, quarantined: bool) {
-        self.test_cases += 1;
-        self.test_cases_quarantined += usize::from(quarantined);
-        self.test_cases_unowned += usize::from(!quarantined && owners == 0);
-        self.test_cases_owned += usize::from(owners > 0);
-        self.test_cases_shared += usize::from(owners > 1);
-    }
-}
-
-impl From<&tracelock_core::verdict::Tally<'_>> for SetRow {
-    fn from(tally: &tracelock_core::verdict::Tally) -> Self {
-        Self {
-            complete: tally.is_complete(),
-            members: tally.members,
-            passed: tally.count(State::Passed),
-            failed: tally.count(State::Failed),
-            error: tally.count(State::Error),
-            skipped: tally.count(State::Skipped),
-            missing: tally.count(State::Missing),
-            not_run: tally.count(State::NotRun),
-            moved: tally.count(State::Moved),
-            quarantined: tally.count(State::Quarantined),
-        }
-    }
 }

@@ -6,7 +6,8 @@ use tracelock_core::members::Via;
 use tracelock_core::selector::Matcher;
 
 use super::{CASES_IN_A_PART, Page, without_machine};
-use crate::json::wire::{ResultRow, Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::{ResultRow, Str};
 use crate::json::{CaseRows, strs};
 
 objects! {

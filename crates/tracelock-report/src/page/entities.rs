@@ -9,7 +9,8 @@ use tracelock_core::verdict::{Basis, Verdict};
 
 use super::Page;
 use crate::annotations::{self, AnnotationRow};
-use crate::json::wire::{Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::Str;
 use crate::json::{member_row, strs};
 
 objects! {

@@ -8,7 +8,8 @@ use tracelock_core::model::Kind;
 use super::{CASES_IN_A_PART, ENTITIES_IN_A_PART, Page};
 use crate::findings::{self, FindingRow};
 use crate::gate::{Deferral, ShortfallRow, shortfall_row};
-use crate::json::wire::{self, Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::{self, Str};
 use crate::json::{self, strs};
 use crate::{descriptions, terminal};
 

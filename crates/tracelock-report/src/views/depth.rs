@@ -8,8 +8,9 @@ use tracelock_core::text::counted;
 use tracelock_core::views::depth::Depth;
 
 use super::or_dash;
+use crate::json::objects::objects;
 use crate::json::strs;
-use crate::json::wire::{Str, objects};
+use crate::json::wire::Str;
 use crate::markdown::escaped_grid;
 
 objects! {

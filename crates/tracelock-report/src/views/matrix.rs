@@ -8,7 +8,8 @@ use tracelock_core::text::counted;
 use tracelock_core::views::matrix::{self, Cell, Matrix};
 
 use super::{SCHEMA_VERSION, column_names};
-use crate::json::wire::{Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::Str;
 use crate::markdown::{escape, grid};
 
 const FLAT: &str = "the model has no configurations, so there is one column";

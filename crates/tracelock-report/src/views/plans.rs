@@ -10,8 +10,9 @@ use tracelock_core::views::plan::{PlanStanding, PlanVerdict};
 
 use super::matrix::{Coverage, Totals};
 use super::{SCHEMA_VERSION, column_names, or_dash};
+use crate::json::objects::objects;
 use crate::json::strs;
-use crate::json::wire::{Str, objects};
+use crate::json::wire::Str;
 use crate::markdown::{escape, escaped_grid, grid};
 
 objects! {

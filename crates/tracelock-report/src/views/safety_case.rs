@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use tracelock_core::model::{Field, Kind, Model};
 use tracelock_core::views::safety_case::{Node, Support};
 
-use crate::json::wire::{Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::Str;
 use crate::terminal::safe;
 
 objects! {

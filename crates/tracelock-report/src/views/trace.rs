@@ -9,7 +9,8 @@ use tracelock_core::verdict::Verdict;
 use tracelock_core::views::outcome::Outcome;
 
 use super::or_dash;
-use crate::json::wire::{MemberRow, Str, objects};
+use crate::json::objects::objects;
+use crate::json::wire::{MemberRow, Str};
 use crate::json::{member_row, strs};
 use crate::markdown::{escape, escaped_grid, grid};
 
