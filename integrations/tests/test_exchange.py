@@ -9,6 +9,8 @@ import openpyxl
 import pytest
 import yaml
 from conftest import REPOSITORY
+from openpyxl.cell.rich_text import CellRichText, InlineFont, TextBlock
+from openpyxl.styles import Font
 from reqif.parser import ReqIFParser, ReqIFZParser
 
 RISKY = ["=1+1", "+5 V", "-3 dB", "@all", '=HYPERLINK("http://example.com")', "1.10", "007", "<b>&amp;</b>"]
@@ -128,6 +130,26 @@ def test_a_workbook_as_people_keep_it_gives_the_model_of_a_clean_sheet(run, tmp_
     assert (tmp_path / "kept/spec.yaml").read_text() == (tmp_path / "clean/spec.yaml").read_text()
 
 
+def test_what_only_the_formatting_says_arrives(run, tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in ["ID", "Title", "ASIL"], ["REQ-1", None, "D"], ["REQ-2"], ["REQ-3", "Old"], ["REQ-4", "Gone"]:
+        sheet.append(row)
+    sheet["B2"] = CellRichText("Under 10", TextBlock(InlineFont(vertAlign="superscript"), "6"), " an hour")
+    sheet["B3"] = CellRichText("Within ", TextBlock(InlineFont(strike=True), "5"), "2 s")
+    sheet["B4"].font = sheet["A5"].font = Font(strike=True)
+    sheet.merge_cells("C2:C3")
+    book.save(tmp_path / "spec.xlsx")
+    convert(tmp_path / "spec.xlsx", "xlsx")
+    for number, name in enumerate(["spec.xlsx", "saved/spec.xlsx"]):
+        assert "REQ-4~~ is struck out" in run(f"import {name} --out model{number}").stderr
+        assert yaml.safe_load((tmp_path / f"model{number}/spec.yaml").read_text())["requirements"] == [
+            {"id": "REQ-1", "title": "Under 10^(6) an hour", "asil": "D"},
+            {"id": "REQ-2", "title": "Within ~~5~~2 s", "asil": "D"},
+            {"id": "REQ-3", "title": "~~Old~~"},
+        ]
+
+
 def test_a_filled_in_workbook_of_manual_tests_is_evidence(run, tmp_path):
     model = {
         "config": {"rules": {"requirement-orphan": "off"}},
@@ -147,3 +169,6 @@ def test_a_filled_in_workbook_of_manual_tests_is_evidence(run, tmp_path):
         column(book.active, heading)[0].value = value
         book.save(tmp_path / "results/label.xlsx")
         assert word in run("gate -m model.yaml --evidence results", status).stdout
+    book.create_sheet("Retest").append(["Test", "Verdict"])
+    book.save(tmp_path / "results/label.xlsx")
+    assert "row 1 of `Retest`" in run("gate -m model.yaml --evidence results", 1).stdout

@@ -132,7 +132,7 @@ def test_a_result_that_links_to_itself_is_no_pass(project):
 WRITERS = [
     f"report {JUDGED} --json report.json",
     f"report {JUDGED} --html report.html",
-    f"export {JUDGED} --out list.csv",
+    f"export {JUDGED} --out list.csv --force",
     f"bundle create {JUDGED} --out bundle.zip",
     f"gate {JUDGED} --write-baseline gaps.txt",
     f"sets lock --write {JUDGED} --sets-lock new.rrlock",

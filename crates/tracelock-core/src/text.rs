@@ -76,7 +76,7 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
 
 /// One line of fields. An empty one is `-`; tabs, line breaks, backslashes and control characters are escaped.
 pub fn tab_separated(fields: &[&str]) -> String {
-    let needs_escape = |c: char| c == '\\' || c.is_control();
+    let needs_escape = |c: char| c == '\\' || is_unprintable(c);
     let mut line = String::with_capacity(fields.iter().map(|field| field.len() + 1).sum::<usize>() + 1);
     for (index, field) in fields.iter().enumerate() {
         line.extend((index > 0).then_some('\t'));
@@ -91,9 +91,10 @@ pub fn tab_separated(fields: &[&str]) -> String {
     line
 }
 
-/// Whether YAML cannot hold it as it is on one line.
+/// Whether it would end a line, reorder one, or be acted on by a terminal. YAML cannot hold most of these as they are.
 pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// `text` as a double-quoted YAML scalar on one line.

@@ -24,9 +24,12 @@ fn located<T>(value: T) -> Located<T> {
 fn entity(line: &str) -> Entity {
     let (id, rest) = line.split_once(' ').unwrap_or((line, ""));
     let all = |prefix: &'static str| rest.split(' ').filter_map(move |word| word.strip_prefix(prefix));
-    let kind = [("T-", Kind::Test), ("RISK-", Kind::Risk)].into_iter().find(|it| id.starts_with(it.0));
+    let kind = [("T-", Kind::Test), ("RISK-", Kind::Risk), ("TM-", Kind::TestMethod)]
+        .into_iter()
+        .find(|it| id.starts_with(it.0));
     let mut entity = Entity::new(kind.map_or(Kind::Requirement, |it| it.1), id.into(), Span::default());
     entity.fields.extend(all("title=").map(|title| (Field::Title, located(title.into()))));
+    entity.fields.extend(all("method=").map(|id| (Field::Method, located(id.into()))));
     if id.starts_with('S') {
         entity.sharing = Sharing::Shared;
     }
@@ -340,5 +343,21 @@ fn a_stored_report_is_bound_to_the_texts_that_it_bears_on() {
             joined(attribution.ids(attribution.changed_since(report, now.find("T-1").unwrap())), " ")
         });
         assert_eq!(changed, expected, "{title}");
+    }
+}
+
+#[test]
+fn a_report_that_names_a_method_is_bound_to_that_too() {
+    let written = |title| model(&format!("R-1 method=TM-1, TM-1 title={title}"), &Policy::default());
+    let (then, now, options) = (written("Near"), written("Far"), Options::default());
+    for (named, expected) in [(1, 0), (2, 1)] {
+        let mut reports = reports("//t:a#x @R-1");
+        reports[0].file.tested_texts =
+            Some(then.entities().take(named).map(|(_, it)| (it.id.clone(), then.fingerprint(it))).collect());
+        let evidence = Evidence::new(reports);
+        let report = evidence.bound_texts().next().unwrap().0;
+        let changed =
+            Attribution::new(&now, &evidence, None, &options).changed_since(report, now.find("R-1").unwrap()).count();
+        assert_eq!(changed, expected);
     }
 }

@@ -266,6 +266,8 @@ fn a_waiver_excuses_what_it_covers_and_no_more() {
             (&[("hil", "passed waived")], UnderVerified, "simulation too-low"),
             (&[("hil", "failed waived")], Failed, ""),
             (&[("hil", "missing waived")], Waived, "excused"),
+            (&[("hil", "missing claimed waived")], Incomplete, ""),
+            (&[("hil", "missing hil claimed waived")], Waived, "excused"),
             (&[("inspection", "not-run waived")], Waived, "excused"),
             (&[("hil", ""), ("", "failed hil waived")], Waived, ""),
             (&[("hil", ""), ("", "failed waived")], UnderVerified, "too-low"),

@@ -30,7 +30,9 @@ pub fn of_value(key: &str, value: &Value) -> u64 {
     };
     match value {
         Value::Array(_) if fields::is_list(key) => {
-            let mut names: Vec<_> = fields::names(value).collect();
+            // As a cell would give them back.
+            let mut names: Vec<_> =
+                fields::names(value).flat_map(|name| name.split([',', ';'])).map(str::trim).collect();
             names.sort_unstable();
             of_words(&names.join(", "))
         }

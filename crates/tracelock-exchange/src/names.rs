@@ -92,9 +92,27 @@ pub fn kind(name: &str) -> Option<Kind> {
     match squashed(name).trim_end_matches('s') {
         "userneed" | "need" | "stakeholderneed" => Some(Kind::Need),
         "requirement" => Some(Kind::Requirement),
-        "risk" => Some(Kind::Risk),
+        "risk" | "riskanalysi" | "riskregister" | "hazard" | "hazardanalysi" => Some(Kind::Risk),
         "mitigation" | "riskcontrol" => Some(Kind::Mitigation),
         "testmethod" => Some(Kind::TestMethod),
+        _ => None,
+    }
+}
+
+/// Whether a sheet of this name is about something other than requirements.
+pub fn is_of_other_matter(sheet: &str) -> bool {
+    const NAMES: &str = "test testcase verification history revision revisionhistory changehistory changelog";
+    NAMES.split(' ').any(|name| name == squashed(sheet).trim_end_matches('s'))
+}
+
+/// How deep a row stands in an outline, if `heading` is that of a column which tells.
+pub fn depth_in(heading: &str) -> Option<fn(&str) -> Option<usize>> {
+    match squashed(heading).as_str() {
+        "objectlevel" | "outlinelevel" => Some(|cell| cell.parse().ok()),
+        // DOORS numbers the texts under the heading 1.2 as 1.2.0-1 and so on.
+        "objectnumber" | "outlinenumber" => {
+            Some(|cell| (!cell.is_empty()).then(|| cell.replace(".0-", "-").split(['.', '-']).count()))
+        }
         _ => None,
     }
 }
@@ -126,13 +144,15 @@ pub fn heading(name: &str) -> String {
 /// Whether a custom field is about the keeping of a requirement, and no part of what it demands.
 /// Whole names only: an `expiry_date` may well be a demand.
 pub fn is_bookkeeping(name: &str) -> bool {
-    const NAMES: &str = "date datum author autor editor reviewer approver assignee owner status state verdict revision \
-                         version rev timestamp specification foreignid foreignrevision foreignstate";
+    const NAMES: &str = "date datum author autor editor bearbeiter ersteller reviewer approver assignee owner status \
+                         verdict revision rev timestamp reqifspecification foreignid foreignrevision foreignstate \
+                         foreigndeleted objectnumber objectlevel outlinenumber outlinelevel";
     const EVENTS: &str = "created creation modified modification changed change updated update edited reviewed review \
-                          approved approval";
+                          approved approval erstellt geändert";
     let is_in = |names: &str, name: &str| names.split_whitespace().any(|known| known == name);
     let name = squashed(name);
     let event = ["foreign", "date", "last"].iter().fold(&*name, |name, start| name.strip_prefix(start).unwrap_or(name));
-    let mut stems = ["by", "on", "at", "date", "time", "thru"].iter().filter_map(|end| event.strip_suffix(end));
+    let mut stems =
+        ["by", "on", "at", "date", "time", "thru", "am", "von"].iter().filter_map(|end| event.strip_suffix(end));
     is_in(NAMES, &name) || is_in(EVENTS, event) || stems.any(|stem| is_in(EVENTS, stem))
 }

@@ -13,7 +13,7 @@ pub mod worksheet;
 use std::path::{PathBuf, absolute};
 
 use tracelock_core::findings::{
-    Finding, multi_parent_implements, multi_parent_refines, same_code_multiple_owners, shared_case,
+    Finding, Rule, multi_parent_implements, multi_parent_refines, same_code_multiple_owners, shared_case,
 };
 use tracelock_input::files::as_argument;
 use tracelock_project::{Error, Loaded, LockChoice, Need, Project, Request};
@@ -41,13 +41,14 @@ fn despite_empty_paths<T>(
 
 /// Loads a project that is yet to be migrated, so sharing does not make its model invalid.
 fn load_despite_sharing(project: &Project, request: &Request, need: Need) -> Result<Loaded, Error> {
-    let of_sharing = [
+    static OF_SHARING: [&Rule; 4] = [
         &shared_case::RULE,
         &same_code_multiple_owners::RULE,
         &multi_parent_refines::RULE,
         &multi_parent_implements::RULE,
     ];
-    let mut loaded = project.load(&Request { lock: LockChoice::None, verdicts_only: true, ..request.clone() }, need)?;
-    loaded.findings.retain(|finding: &Finding| finding.is_error() && !of_sharing.contains(&finding.rule));
+    let request = Request { lock: LockChoice::None, verdicts_only: true, tolerated: &OF_SHARING, ..request.clone() };
+    let mut loaded = project.load(&request, need)?;
+    loaded.findings.retain(Finding::is_error);
     loaded.valid()
 }

@@ -45,6 +45,8 @@ pub struct Request {
     pub coverage: Option<CoverageChoice>,
     /// Nothing will show Given/When/Then, so only a coverage lock is a reason to read it.
     pub verdicts_only: bool,
+    /// Findings that do not make this model invalid.
+    pub tolerated: &'static [&'static findings::Rule],
     /// How the documents that the model quotes are to be read, if at all.
     pub documents: Option<Access>,
     /// The registered readers to offer the result files to first.
@@ -123,6 +125,7 @@ impl Project {
         let ((model, (locks, specifications)), reports) =
             rayon::join(|| (read_model(), read_locks()), || reads_now.then(read_evidence));
         let (files, mut model, mut found, lock_file) = model?;
+        found.retain(|finding| !request.tolerated.contains(&finding.rule));
         findings::grade(&mut found, &model.policy, request.strict);
         findings::sort(&mut found);
         // A model is often checked before its tests have run, so here a path need not hold results.

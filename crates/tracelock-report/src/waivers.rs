@@ -21,6 +21,8 @@ objects! {
         expires?: Option<Str<'a>>,
         /// `KEY=VALUE`: the one build that it is for.
         build?: Option<Str<'a>>,
+        /// That of the text that it was approved for.
+        fingerprint: Str<'a>,
         /// The requirement's text is not the one that it was approved for.
         reworded?: bool,
     }
@@ -37,6 +39,7 @@ pub fn row<'a>(assessment: &Assessment<'a>, waiver: &Waiver<'a>) -> WaiverRow<'a
         approver: text(Field::Approver).unwrap_or_default(),
         expires: text(Field::Expires),
         build: text(Field::Build),
+        fingerprint: text(Field::Fingerprint).unwrap_or_default(),
         reworded: waiver.lapse == Some(WaiverState::Reworded),
     }
 }

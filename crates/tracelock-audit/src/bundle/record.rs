@@ -149,7 +149,10 @@ impl Assessed {
     fn limits(&self) -> String {
         let named = [("config", &self.config), ("plan", &self.plan), ("lane", &self.lane)];
         let named = named.into_iter().chain([("lane-targets", &self.lane_targets), ("baseline", &self.baseline)]);
-        let flags = named.filter_map(|(flag, value)| Some(format!("--{flag} {}", value.as_ref()?)));
+        let named = named.chain([("sets-lock", &self.sets_lock)]).filter_map(|(flag, it)| Some((flag, it.as_ref()?)));
+        let lists = [("model", &self.model), ("evidence", &self.evidence), ("evidence-format", &self.evidence_format)];
+        let lists = lists.into_iter().flat_map(|(flag, values)| values.iter().map(move |value| (flag, value)));
+        let flags = lists.chain(named).map(|(flag, value)| format!("--{flag} {value}"));
         flags.chain(self.no_lock.then(|| "--no-lock".into())).collect::<Vec<_>>().join(" ")
     }
 }

@@ -1,11 +1,14 @@
 //! A lowered bar: something that stood in the way is gone, though no test has passed in its place.
 
+use foldhash::HashMap;
 use tracelock_core::evidence::Status;
 use tracelock_core::members::{State, Via};
-use tracelock_core::model::Kind;
+use tracelock_core::model::{Kind, Lifecycle};
 use tracelock_core::named_enum;
+use tracelock_core::text::listed;
 use tracelock_core::verdict::Verdict;
 use tracelock_core::waiver::WaiverState;
+use tracelock_history::{EntityChange, Value};
 use tracelock_report::json::wire::MemberRow;
 use tracelock_report::waivers::WaiverRow;
 
@@ -35,17 +38,53 @@ named_enum! {
 
 type Found = Vec<(Lowering, String)>;
 
-/// `was` is not in `new`.
-pub fn by_removal(was: &Judged, old: &Indexed, new: &Indexed) -> Option<(Lowering, String)> {
-    let is_renamed = |it: &Judged| {
-        (it.kind, &it.row.title, &it.row.description) == (was.kind, &was.row.title, &was.row.description)
-            && !old.entities.contains_key(&*it.row.id)
-            && it.verdict <= was.verdict
-            && it.is_in_scope
+/// For each new id that stands for an entity with the same words, the entity that it was.
+pub fn renamed<'s>(old: &'s Indexed, new: &'s Indexed) -> HashMap<&'s str, &'s Judged<'s>> {
+    let only_in = |one: &'s Indexed, other: &'s Indexed| {
+        one.side.entities.iter().filter(move |it| !other.entities.contains_key(&*it.row.id))
     };
+    let words = |it: &'s Judged| (it.kind, &*it.row.title, it.row.description.as_deref());
+    let mut gone = HashMap::<_, Vec<_>>::default();
+    only_in(old, new).rev().for_each(|was| gone.entry(words(was)).or_default().push(was));
+    only_in(new, old).filter_map(|is| Some((&*is.row.id, gone.get_mut(&words(is))?.pop()?))).collect()
+}
+
+pub fn by_removal(was: &Judged) -> Option<(Lowering, String)> {
     let was_in_the_way = was.is_in_scope && was.verdict < Verdict::Verified && was.kind != Kind::TestMethod;
-    (was_in_the_way && !new.side.entities.iter().any(is_renamed))
-        .then(|| (Lowering::Scope, format!("it was {}, and is gone", was.row.status)))
+    was_in_the_way.then(|| (Lowering::Scope, format!("it was {}, and is gone", was.row.status)))
+}
+
+pub fn by_addition(is: &Judged) -> Option<(Lowering, String)> {
+    let is_unsupported = is.row.lifecycle.as_deref() == Some(Lifecycle::Unsupported.name());
+    is_unsupported.then(|| (Lowering::Scope, "it is new and unsupported, so what it quotes needs no test".into()))
+}
+
+/// A failure stands in the gate's way even if it counts for nobody.
+pub fn lost_failures<'s>(old: &'s Indexed, new: &'s Indexed) -> impl Iterator<Item = (Lowering, String)> {
+    let failures =
+        old.side.cases.iter().filter(|it| it.status.is_failure() && it.owner.is_none() && it.owners.is_empty());
+    failures.filter_map(|was| match new.cases.get(&*was.case).map(|is| is.status) {
+        // What stands for a whole run has done its job once the run goes well.
+        None if was.synthetic => None,
+        None => Some((Lowering::Unlinked, format!("{} ({}) is gone", was.case, was.status))),
+        Some(Status::Skipped) => Some((Lowering::Skipped, format!("{} failed, and is now skipped", was.case))),
+        Some(_) => None,
+    })
+}
+
+/// A plan is gated by itself, so no verdict here shows that it asks for less.
+pub fn of_plan(change: &EntityChange) -> impl Iterator<Item = (Lowering, String)> {
+    let items = |value: &Option<Value>| match value {
+        Some(Value::List(items)) => items.clone(),
+        _ => Vec::new(),
+    };
+    let fields = ["runs_on", "test_cases", "configurations"].into_iter().filter(|_| change.kind == Kind::Plan.name());
+    fields.filter_map(move |name| {
+        let field = change.fields.get(name)?;
+        let (mut lost, kept) = (items(&field.old), items(&field.new));
+        lost.retain(|it| !kept.contains(it));
+        (!lost.is_empty()).then(|| (Lowering::Scope, format!("its `{name}` has lost {}", listed(lost))))
+    })
 }
 
 impl Pair<'_> {
@@ -121,7 +160,7 @@ impl Pair<'_> {
         }
         // An absent case may have been renamed, or its target. Each newcomer stands in for one.
         let path = |it: &MemberRow| it.case.as_deref().and_then(tracelock_core::key::split).map(|it| it.1.to_owned());
-        let is_absent = matches!(member.state, State::Missing | State::NotRun);
+        let is_absent = member.state.is_absent();
         let successor =
             entered.iter().position(|it| is_absent && (it.target == member.target || path(it) == path(member)));
         successor.map(|at| entered.swap_remove(at)).is_some()
@@ -162,9 +201,8 @@ impl Pair<'_> {
                 && old == new
                 && (now.via != Via::Tag || old_default != new_default)
         };
-        let mut meeting = after.iter().filter(|(_, it)| meets(it)).peekable();
-        let (name, member) = *meeting.peek()?;
-        (!before.values().any(|it| meets(it)) && meeting.all(|it| is_relabelled(&it))).then(|| {
+        let (name, member) = after.iter().filter(|(_, it)| meets(it)).find(is_relabelled)?;
+        (!before.values().any(|it| meets(it))).then(|| {
             let [now, was] = [member, before[name]].map(|it| it.level.as_deref().unwrap_or_default());
             (Lowering::Level, format!("{name} is now said to be {now}, and was {was}"))
         })
@@ -197,16 +235,18 @@ impl Pair<'_> {
     }
 }
 
+/// A waiver that is not needed today, or is for another build, is still there when a test fails.
 pub fn wider_waivers<'s>(id: &'s str, old: &'s Indexed, new: &'s Indexed) -> impl Iterator<Item = (Lowering, String)> {
-    let in_force = move |it: &&WaiverRow| it.requirement == id && it.state == WaiverState::InForce;
+    let may_hold = move |it: &&WaiverRow| it.requirement == id && !it.reworded && it.state != WaiverState::Expired;
     let is_within = |now: &WaiverRow, was: &WaiverRow| {
         (was.cases.is_empty() || (!now.cases.is_empty() && now.cases.iter().all(|case| was.cases.contains(case))))
             && was.expires.as_ref().is_none_or(|last| now.expires.as_ref().is_some_and(|it| it <= last))
             && (was.build.is_none() || was.build == now.build)
+            && (&was.requirement, &was.fingerprint) == (&now.requirement, &now.fingerprint)
     };
-    let is_new = move |now: &&WaiverRow| !old.side.waivers.iter().filter(in_force).any(|was| is_within(now, was));
-    new.side.waivers.iter().filter(in_force).filter(is_new).map(|it| {
-        let end = tracelock_core::text::listed(it.expires.iter().chain(&it.build));
+    let is_new = move |now: &&WaiverRow| !old.side.waivers.iter().any(|was| !was.reworded && is_within(now, was));
+    new.side.waivers.iter().filter(may_hold).filter(is_new).map(|it| {
+        let end = listed(it.expires.iter().chain(&it.build));
         (Lowering::Waiver, format!("{} waives it ({}; {end})", it.id, it.approver))
     })
 }

@@ -99,8 +99,8 @@ impl Diff {
         lowered.len() + verdicts.len() + entities.len() + cases.len() + locks.len() + policy.len() == 0
     }
 
-    /// All but the origins' names and the changed fields.
-    fn between(old: &Side, new: &Side) -> Self {
+    /// All but the origins' names.
+    fn between(old: &Side, new: &Side, entities: Vec<EntityChange>) -> Self {
         let (old, new) = &rayon::join(|| Indexed::new(old), || Indexed::new(new));
         let states_policy = !old.side.policy.is_empty() && !new.side.policy.is_empty();
         let policy = if states_policy { fact_changes(&old.side.policy, &new.side.policy) } else { Vec::new() };
@@ -111,10 +111,15 @@ impl Diff {
             locks.iter().filter(|it| it.old.is_none()).filter_map(|it| it.name.strip_prefix(locks::BASELINE));
         let for_all =
             looser.chain(accepted.map(|line| (Lowering::Baseline, format!("the baseline now accepts {line}"))));
+        let for_all = for_all.chain(lowered::lost_failures(old, new));
         let for_all: Vec<_> = for_all.map(|(kind, message)| Lowered { kind, entity: None, message }).collect();
 
         let mut lowered = lowered_for_entities(old, new);
         let verdicts = moves(old, new, &lowered, &policy, &for_all);
+        for change in &entities {
+            let about = |(kind, message)| Lowered { kind, entity: Some(change.id.clone()), message };
+            lowered.extend(lowered::of_plan(change).map(about));
+        }
         lowered.extend(for_all);
         let origin = |it: &Indexed| Origin {
             requirements: it
@@ -127,17 +132,7 @@ impl Diff {
             ..Origin::default()
         };
         let cases = case_changes(old, new);
-        Self {
-            schema: SCHEMA,
-            old: origin(old),
-            new: origin(new),
-            lowered,
-            verdicts,
-            entities: Vec::new(),
-            cases,
-            locks,
-            policy,
-        }
+        Self { schema: SCHEMA, old: origin(old), new: origin(new), lowered, verdicts, entities, cases, locks, policy }
     }
 }
 
@@ -147,12 +142,16 @@ fn pair<'s>(old: &'s Indexed, new: &'s Indexed, is: &'s Judged) -> Option<Pair<'
 
 fn lowered_for_entities(old: &Indexed, new: &Indexed) -> Vec<Lowered> {
     let about = |id: &str, (kind, message)| Lowered { kind, entity: Some(id.into()), message };
+    let renamed = lowered::renamed(old, new);
     let kept = new.side.entities.par_iter().flat_map_iter(|is| {
-        let found = pair(old, new, is).map(|pair| pair.lowerings()).unwrap_or_default();
+        let pair = pair(old, new, is).or_else(|| renamed.get(&*is.row.id).map(|was| Pair { old, new, was, is }));
+        let found = pair.map_or_else(|| Vec::from_iter(lowered::by_addition(is)), |pair| pair.lowerings());
         found.into_iter().chain(lowered::wider_waivers(&is.row.id, old, new)).map(move |it| about(&is.row.id, it))
     });
-    let gone = old.side.entities.par_iter().filter(|was| !new.entities.contains_key(&*was.row.id));
-    kept.chain(gone.filter_map(|was| Some(about(&was.row.id, lowered::by_removal(was, old, new)?)))).collect()
+    let former: HashSet<&str> = renamed.values().map(|was| &*was.row.id).collect();
+    let is_gone = |id: &str| !new.entities.contains_key(id) && !former.contains(id);
+    let gone = old.side.entities.par_iter().filter(|was| is_gone(&was.row.id));
+    kept.chain(gone.filter_map(|was| Some(about(&was.row.id, lowered::by_removal(was)?)))).collect()
 }
 
 fn moves(old: &Indexed, new: &Indexed, lowered: &[Lowered], policy: &[FactChange], for_all: &[Lowered]) -> Vec<Move> {

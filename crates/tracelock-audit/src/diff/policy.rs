@@ -30,6 +30,8 @@ pub fn is_looser(FactChange { name, old, new }: &FactChange, before: &Side) -> b
         "coverage" => {
             number(new).or((rest == "MUST").then_some(100.)) < number(old).or((rest == "MUST").then_some(100.))
         }
+        // No document is read here, so another scope may be a narrower one.
+        "source_scope" => old.is_some(),
         "lock" | "texts_locked" | "strict" | "current_build" | "feeds" => new.is_none(),
         "scope" | "lane" | "skips_run_elsewhere" => old.is_none(),
         _ => false,

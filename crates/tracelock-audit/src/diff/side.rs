@@ -154,6 +154,10 @@ fn unreported_policy(assessment: &Assessment) -> Facts {
         );
         add(&mut facts, &format!("skips_run_elsewhere.{}", feed.name), &json!(feed.skips_run_elsewhere));
     }
+    for source in &assessment.model.setup.sources {
+        facts.insert(format!("source_scope.{}", source.id.value), source.selector.value.to_string());
+        facts.insert(format!("source_uri.{}", source.id.value), source.uri.clone());
+    }
     let keywords = tracelock_core::documents::Keyword::NAMES.iter().copied().zip(&least.keywords);
     let named = [("all", &least.minimum), ("changed", &least.diff_minimum)].into_iter().chain(keywords);
     let of_sources = least.sources.iter().map(|(id, it)| (id.as_str(), it));

@@ -25,8 +25,7 @@ pub fn read_report(path: &Path) -> Result<Report<'static>, Error> {
 /// Each report comes with its name.
 pub fn of_reports(old: (&str, Report), new: (&str, Report)) -> Diff {
     let (before, after) = rayon::join(|| rebuilt::model(&old.1), || rebuilt::model(&new.1));
-    let mut diff =
-        Diff { entities: changes(&before, &after), ..Diff::between(&Side::of_report(old.1), &Side::of_report(new.1)) };
+    let mut diff = Diff::between(&Side::of_report(old.1), &Side::of_report(new.1), changes(&before, &after));
     (diff.old.name, diff.new.name) = (old.0.into(), new.0.into());
     diff
 }
@@ -49,7 +48,7 @@ pub fn of_revisions(project: &Project, request: &Request, [old, new]: [&str; 2])
         || changes(&before.model, &after.model),
         || rayon::join(|| side(before, after), || side(after, before)),
     );
-    let mut diff = Diff { entities, ..Diff::between(sides.0, sides.1) };
+    let mut diff = Diff::between(sides.0, sides.1, entities);
     (diff.old.name, diff.old.remarks) = (old.into(), remarks(before, old_from_disk));
     (diff.new.name, diff.new.remarks) = (new.into(), remarks(after, new_from_disk));
     Ok(diff)

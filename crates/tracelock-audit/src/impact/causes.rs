@@ -21,6 +21,8 @@ pub struct Causes<'a> {
 pub fn find<'a>(then: &'a Since, assessment: &Assessment<'a>) -> Causes<'a> {
     let mut causes = Causes { model: assessment.model, then, reasons: HashMap::new(), traced: HashSet::new() };
     changes(&then.model, assessment.model).iter().for_each(|change| causes.of_entity(change));
+    causes.of_demands();
+    causes.of_specifications(assessment);
     causes.of_sources(assessment);
     causes.of_annotations(assessment);
     causes.of_test_files(assessment);
@@ -61,7 +63,8 @@ impl Causes<'_> {
         }
         self.add(id, Cause::Text, &format!("it has changed in: {fields}"));
         // Those below it are what verifies it.
-        let (mut open, mut seen) = (model.children(id).to_vec(), HashSet::new());
+        let derived = [Relation::Serves, Relation::Assumes].into_iter().flat_map(|it| model.referrers(id, it));
+        let (mut open, mut seen) = (Vec::from_iter(derived.chain(model.children(id).iter().copied())), HashSet::new());
         let is_method = model[id].kind == Kind::TestMethod;
         while let Some(child) = open.pop() {
             match seen.insert(child) {
@@ -71,6 +74,35 @@ impl Causes<'_> {
                     open.extend(model.children(child));
                 }
                 false => {}
+            }
+        }
+    }
+
+    /// What the settings and the configurations ask of a requirement that itself is as it was.
+    fn of_demands(&mut self) {
+        let (old, model) = (&self.then.model, self.model);
+        let variants: HashMap<_, _> = old.configuration_ids().map(|it| (&old[it].name, it)).collect();
+        for (id, is) in model.of_kind(Kind::Requirement) {
+            let Some(was) = old.find(&is.id).map(|id| &old[id]).filter(|it| it.is_in_scope()) else { continue };
+            let [before, now] = [old.demand(was), model.demand(is)].map(|level| level.map(|it| it.name));
+            if let Some(level) = now.filter(|_| before != now && was.text(Field::Method) == is.text(Field::Method)) {
+                self.add(id, Cause::Text, &format!("it now demands {level}"));
+            }
+            let was_in = |name| variants.get(name).is_some_and(|&it| was.presence.includes(Some(it)));
+            let present = model.configuration_ids().filter(|&it| is.presence.includes(Some(it)));
+            let entered: Vec<_> = present.map(|it| &model[it].name).filter(|name| !was_in(*name)).collect();
+            if !entered.is_empty() {
+                self.add(id, Cause::New, &format!("it has become a part of {}", listed(entered)));
+            }
+        }
+    }
+
+    fn of_specifications(&mut self, assessment: &Assessment) {
+        let specifications = &assessment.attribution.options.specifications;
+        for (id, case) in assessment.evidence.cases() {
+            let Some(path) = case.stated().and_then(|it| specifications.path_of(&it.specification)) else { continue };
+            for holder in assessment.attribution.decision(id).holders() {
+                self.add_file(holder, Cause::Test, &slashed(&normalised(path.as_ref())), "which specifies its test");
             }
         }
     }
@@ -109,13 +141,16 @@ impl Causes<'_> {
             for quote in entity.quotes() {
                 let named =
                     entity.origin.as_ref().and_then(|it| it.source.as_ref()).filter(|_| quote.source.is_empty());
-                let Some(source) = model.setup.source(named.unwrap_or(&quote.source)).filter(|&it| changed[it]) else {
-                    continue;
-                };
+                let Some(source) = model.setup.source(named.unwrap_or(&quote.source)) else { continue };
                 let name = &model.setup.sources[source].id.value;
+                // An extension may read files that nothing here knows of, so a broken quote always counts.
                 if faulty.contains(&entity.id) || !holding.contains(&id) {
-                    self.add(id, Cause::Source, &format!("{name} has changed, and no longer says what it quotes"));
-                } else if quote.is_partial {
+                    self.add(
+                        id,
+                        Cause::Source,
+                        &format!("{name} is not known to say what it quotes; see `tracelock check`"),
+                    );
+                } else if quote.is_partial && changed[source] {
                     self.add(
                         id,
                         Cause::Source,

@@ -58,8 +58,16 @@ pub(super) fn unchanged(model: &Model, evidence: &Evidence) -> HashMap<ReportId,
         .zip(is_bound)
         .map(|((_, entity), bound)| bound.then(|| model.fingerprint(entity)))
         .collect();
-    let same = |(id, then): &(crate::Text, _)| model.find(id).filter(|id| current[id.index()] == Some(*then));
-    bound.iter().map(|(report, texts)| (*report, texts.iter().filter_map(same).collect())).collect()
+    let of_report = |texts: &[(crate::Text, _)]| {
+        let (mut same, mut changed) = (HashSet::default(), HashSet::default());
+        for (id, then) in texts.iter().filter_map(|(id, then)| Some((model.find(id)?, *then))) {
+            if current[id.index()] == Some(then) { &mut same } else { &mut changed }.insert(id);
+        }
+        // A sheet of manual tests is also bound to the method whose procedure it shows.
+        same.retain(|&id| model.method(&model[id]).is_none_or(|method| !changed.contains(&method)));
+        same
+    };
+    bound.iter().map(|(report, texts)| (*report, of_report(texts))).collect()
 }
 
 impl Attribution<'_> {

@@ -5,7 +5,7 @@ use crate::waiver::{day, stamp};
 rule! {
     /// ## What it does
     /// Reports a waiver that lacks its one `requirement`, a `rationale`, an `approver`, the `fingerprint` of the
-    /// requirement's text, or an end: a day in `expires`, or a stamp in `build`.
+    /// requirement's text, or an end: a day in `expires`, or a stamp in `build`. Also one whose `status` is not `approved`.
     ///
     /// ## Why it matters
     /// A waiver lets an unproven requirement ship. An auditor asks who allowed that, why, for which text and for how long.
@@ -36,6 +36,12 @@ fn flaws(model: &Model, waiver: &Entity) -> impl Iterator<Item = (Option<Field>,
         (!is_for_one, None, "must name one `requirement`", "write a waiver for each"),
         (lacks(Field::Rationale), None, "has no `rationale`", "say why the requirement may go unproven"),
         (lacks(Field::Approver), None, "has no `approver`", "name who has approved it"),
+        (
+            waiver.text(Field::Status).is_some_and(|status| status != "approved"),
+            Some(Field::Status),
+            "has a `status` that is not `approved`",
+            "delete the waiver, or the status; every waiver in the model counts",
+        ),
         (
             lacks(Field::Expires) && lacks(Field::Build),
             None,

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Gate, Shortfall, ShortfallKind, Subject};
+use crate::findings::{low_coverage, suspect};
 use crate::source::SourceFile;
 use crate::text::{nfc, tab_separated};
 
@@ -33,7 +34,7 @@ impl ShortfallKind {
 }
 
 impl<'a> Gate<'a> {
-    /// The requirement, the kind and the case. Nothing in it changes with a place or a message.
+    /// The requirement, the kind and the case. Nothing in it changes with a place or a failure's message.
     pub fn baseline_line(&self, shortfall: &Shortfall) -> String {
         let explanation = self.explain(shortfall);
         let kind = match shortfall.code().filter(|code| *code != shortfall.kind.name()) {
@@ -43,6 +44,13 @@ impl<'a> Gate<'a> {
         let case = match shortfall.subject {
             Subject::Feed(feed, _) => Some(feed.name.to_string()),
             Subject::Target(target) => Some(target.label.to_string()),
+            // Without the figure or the text, one line would accept every later loss too.
+            Subject::Finding(finding) if *finding.rule == low_coverage::RULE => Some(finding.message.clone()),
+            Subject::Finding(finding) if *finding.rule == suspect::RULE => {
+                let model = self.assessment.model;
+                let entity = finding.entities.first().and_then(|id| model.find(id));
+                entity.map(|id| model.fingerprint(&model[id]).to_string())
+            }
             Subject::Finding(finding) => explanation.case.or(finding.target.as_deref().map(Into::into)),
             _ => explanation.case,
         };

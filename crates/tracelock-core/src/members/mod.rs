@@ -27,6 +27,12 @@ named_enum! {
     }
 }
 
+impl State {
+    pub fn is_absent(self) -> bool {
+        matches!(self, Self::Missing | Self::NotRun)
+    }
+}
+
 impl From<Status> for State {
     fn from(status: Status) -> Self {
         [Self::Passed, Self::Skipped, Self::Failed, Self::Error][status as usize]

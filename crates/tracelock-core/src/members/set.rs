@@ -148,9 +148,9 @@ impl<'a> Set<'_, 'a> {
         results.clone().skip(1).for_each(|other| stamps.to_mut().extend_from_slice(&other.facts.stamps));
         let passes = results.clone().filter(|_| state == State::Passed);
         let holder = claim.map_or(self.entity, |claim| claim.entity);
-        let stored = passes.clone().filter(|result| evidence[result.report].stored.is_some());
+        let stored = passes.clone().filter(|result| evidence[result.report].bound_texts().is_some());
         let reworded = passes.clone().any(|result| attribution.changed_since(result.report, holder).next().is_some());
-        // A fresh report is taken to be of the current build, but a stored one has to say so.
+        // A fresh report is taken to be of the current build, but a stored one or a manual sheet has to say so.
         let is_unstamped =
             |result: &TestResult| options.current_build.iter().any(|it| !result.facts.stamps.contains(it));
         let other_build =

@@ -11,7 +11,7 @@ use super::{Entity, Field, Relation};
 use crate::Text;
 use crate::text::nfc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fingerprint(u128);
 
 impl Fingerprint {

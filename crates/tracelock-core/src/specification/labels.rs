@@ -12,6 +12,7 @@ pub struct Specifications {
     listed: HashMap<Text, Arc<Specification>>,
     /// By their labels within their own repositories, and by those of their files. `None` where two share one.
     local: HashMap<Text, Option<Arc<Specification>>>,
+    paths: Vec<(Arc<Specification>, String)>,
 }
 
 /// A label as a lock holds it: in full, but with its repository as it was written.
@@ -33,12 +34,18 @@ impl Specifications {
         for name in foldhash::HashSet::from_iter([format!("//{local}"), format!("//{package}:{file}")]) {
             self.local.entry(name.into()).and_modify(|shared| *shared = None).or_insert(Some(specification.clone()));
         }
+        self.paths.push((specification.clone(), path.into()));
         self.listed.insert(label, specification).map_or(Ok(()), |_| Err("it is listed twice"))
     }
 
     pub fn find(&self, written: &str) -> Option<&Arc<Specification>> {
         let label = label::canonical(written, "").ok()?;
         self.listed.get(&label).or_else(|| self.local.get(&label)?.as_ref())
+    }
+
+    pub fn path_of(&self, written: &str) -> Option<&str> {
+        let found = self.find(written)?;
+        self.paths.iter().find(|(it, _)| Arc::ptr_eq(it, found)).map(|(_, path)| path.as_str())
     }
 
     pub fn labels(&self) -> impl Iterator<Item = &str> {

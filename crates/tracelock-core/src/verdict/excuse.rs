@@ -52,15 +52,16 @@ impl<'a> Tally<'a> {
     }
 }
 
-/// Of a case that has no result, nothing says that it would have fallen short of the demanded level.
+/// Of a case that has no result, only its claim can say that it would have fallen short of the demanded level.
 fn as_pass<'a>(member: &Member<'a>) -> Member<'a> {
+    let is_unknown = member.state.is_absent() && !member.level_is_claimed;
     Member {
         state: State::Passed,
         stale: false,
         flaky: false,
         out_of_lane: false,
         stamps: Cow::Borrowed(&[]),
-        level: if matches!(member.state, State::Missing | State::NotRun) { ANY_LEVEL } else { member.level },
+        level: if is_unknown { ANY_LEVEL } else { member.level },
         ..member.clone()
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
+use jiff::Timestamp;
+use jiff::civil::Date;
 use tracelock_core::evidence::{Provenance, Status};
 use tracelock_core::model::Fingerprint;
 use tracelock_core::{Text, label};
@@ -21,10 +23,19 @@ const REQUIRED: [&str; 5] = ["test", "fingerprint", "verdict", "tester", "date"]
 
 pub struct ManualSheet;
 
-/// Any header with most of the columns is taken for ours, so that a renamed one is an error and hides no failure.
+fn has(cells: &[String], name: &str) -> bool {
+    cells.iter().any(|cell| squashed(cell) == name)
+}
+
+/// Any header with a few of the columns is taken for ours, so that a renamed one is an error and hides no failure.
 fn score(cells: &[String]) -> usize {
-    let found = REQUIRED.iter().filter(|name| cells.iter().any(|cell| squashed(cell) == **name)).count();
-    if found + 1 >= REQUIRED.len() { found } else { 0 }
+    let found = REQUIRED.iter().filter(|name| has(cells, name)).count();
+    if found + 1 >= REQUIRED.len() || (found > 1 && has(cells, "fingerprint")) { found } else { 0 }
+}
+
+/// Beside a sheet of ours, a tab that a tester has added takes less.
+fn score_of_tab(cells: &[String]) -> usize {
+    score(cells).max(usize::from(has(cells, "test") && (has(cells, "verdict") || has(cells, "result"))))
 }
 
 impl Format for ManualSheet {
@@ -65,7 +76,7 @@ impl Format for ManualSheet {
         let place = Place { repeats: Repeats::Duplicates, ..out.own_place(label::RECORD, &name) };
         let mut texts = BTreeMap::new();
         for sheet in sheet::read(bytes, &input.file.shown, &score)? {
-            let Some(start) = sheet.header(&score) else { continue };
+            let Some(start) = sheet.header(&score_of_tab) else { continue };
             let header = &sheet.rows[start];
             let fail = |row: &Row, cause: String| match sheet.name.as_str() {
                 "" => ReadError { cause, position: (row.number, 1) },
@@ -85,22 +96,29 @@ impl Format for ManualSheet {
                     continue;
                 }
                 let case = read_row(&cell, out, &mut texts).map_err(|cause| fail(row, cause))?;
+                let says_failure = |it: &&String| matches!(it.to_lowercase().as_str(), "fail" | "failed");
+                if let Some(word) = row.filled().find(says_failure).filter(|_| case.status == Status::Passed) {
+                    return Err(fail(
+                        row,
+                        format!("{} passes, but another cell says `{word}`; keep one verdict", case.path),
+                    ));
+                }
                 out.add(place, case);
             }
         }
         if out.mark() == 0 {
             return Err(ReadError::new("it has no row of a manual test; write one with `tracelock export --manual`"));
         }
-        out.tested(texts.into_iter().filter_map(|(id, fingerprint)| Some((id, fingerprint?))).collect());
+        out.tested(texts.into_iter().collect());
         Ok(())
     }
 }
 
-/// `texts` gets what each pass was of. An id that two rows disagree on has no fingerprint.
+/// `texts` gets what each pass was of. An id that two rows disagree on gets a fingerprint that no text has.
 fn read_row<'r>(
     cell: &dyn Fn(&str) -> &'r str,
     out: &mut Collector,
-    texts: &mut BTreeMap<Text, Option<Fingerprint>>,
+    texts: &mut BTreeMap<Text, Fingerprint>,
 ) -> Result<Observation, String> {
     let (test, requirement) = (cell("test"), cell("requirement"));
     let mut case = Observation::new("", if test.is_empty() { requirement } else { test });
@@ -137,21 +155,32 @@ fn read_row<'r>(
         case.detail.get_or_insert_default().provenance = Some(Box::new(provenance));
     }
     if let Some(date) = filled("date") {
-        if time::parse(date).is_none_or(|time| time.as_second() <= time::YEAR_2000) {
-            return Err(format!("`{date}` is not a date that can be read one way only; write it like 2026-10-01"));
-        }
-        out.dated(date);
+        out.dated(&day(date)?);
     }
     if case.status == Status::Passed {
-        if !cell("tester").contains(char::is_alphanumeric) || cell("date").is_empty() {
+        if matches!(squashed(cell("tester")).trim_start_matches('#'), "" | "na" | "tbd") || cell("date").is_empty() {
             return Err(format!("{} passes without a tester or a date; fill in both", case.path));
         }
         let damaged = || format!("the fingerprint of {} is missing or damaged; export the sheet again", case.path);
         for (id, fingerprint) in fingerprints(cell("fingerprint")).ok_or_else(damaged)? {
-            texts.entry(id).or_insert(Some(fingerprint)).take_if(|known| *known != fingerprint);
+            let known = texts.entry(id).or_insert(fingerprint);
+            *known = if *known == fingerprint { fingerprint } else { Fingerprint::default() };
         }
     }
     Ok(case)
+}
+
+/// `written` in the form that records have. A spreadsheet may save a date in its own locale's way.
+fn day(written: &str) -> Result<String, String> {
+    let local = ["%d.%m.%Y", "%Y/%m/%d", "%d %b %Y"].iter().find_map(|form| Date::strptime(form, written).ok());
+    let text = local.map_or(written.into(), |date| date.to_string());
+    match time::parse(&text).filter(|time| time.as_second() > time::YEAR_2000) {
+        None => Err(format!("`{written}` is not a date that can be read one way only; write it like 2026-10-01")),
+        Some(time) if time.duration_since(Timestamp::now()).as_hours() > 24 => {
+            Err(format!("`{written}` is in the future; correct it"))
+        }
+        Some(_) => Ok(text),
+    }
 }
 
 /// `TC-1=…, REQ-1=…`

@@ -41,6 +41,8 @@ pub fn sheet(model: &Model, build: &[Stamp]) -> Sheet {
     let mut rows = Vec::new();
     let mut add = |test: Option<EntityId>, requirements: &[EntityId], procedure: &str, level: &str, rig: &str| {
         let fingerprint = |&id: &EntityId| format!("{}={}", model[id].id, model.fingerprint(&model[id]));
+        // Without a test case, the method's procedure is the test.
+        let method = requirements.first().filter(|_| test.is_none()).and_then(|&id| model.method(&model[id]));
         let cells = [
             test.map_or("", |test| &model[test].id),
             test.iter().chain(requirements).next().map_or("", |&id| model[id].title()),
@@ -55,7 +57,7 @@ pub fn sheet(model: &Model, build: &[Stamp]) -> Sheet {
             "",
             "",
             "",
-            &join(test.iter().chain(requirements).map(fingerprint).collect(), ", "),
+            &join(test.iter().chain(requirements).chain(&method).map(fingerprint).collect(), ", "),
         ];
         rows.push(Vec::from(cells.map(String::from)));
     };

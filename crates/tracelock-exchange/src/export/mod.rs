@@ -6,6 +6,7 @@ mod write;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::io::Read;
 use std::path::Path;
 
 use foldhash::HashSet;
@@ -110,4 +111,18 @@ pub fn manual_tests(loaded: &Loaded, path: &Path) -> Result<File, Error> {
         Format::Csv => write::csv(&sheet)?,
     };
     Ok(File { bytes, count })
+}
+
+/// Whether there is a file at `path` that no export of a model has written: a customer's original, or test results.
+pub fn is_anothers(path: &Path) -> bool {
+    let Some(bytes) = path.is_file().then(|| std::fs::read(path).unwrap_or_default()).filter(|it| !it.is_empty())
+    else {
+        return false;
+    };
+    let has_base = |bytes: &[u8]| String::from_utf8_lossy(bytes).contains(names::BASE);
+    let Ok(mut archive) = tracelock_input::archive::open(&bytes) else { return !has_base(&bytes) };
+    !(0..archive.len()).any(|index| {
+        let mut part = Vec::new();
+        archive.by_index(index).is_ok_and(|mut entry| entry.read_to_end(&mut part).is_ok()) && has_base(&part)
+    })
 }

@@ -101,7 +101,13 @@ fn matrix(assessment: &Assessment, all: &[Exported]) -> Sheet {
             ]);
         }
     }
-    Sheet::new(VIEWS[0], &["Requirement", "Title", "Verdict", "Test case", "Case", "Result", "Level", "Build"], rows)
+    let mut sheet = Sheet::new(
+        VIEWS[0],
+        &["Requirement", "Title", "Verdict", "Test case", "Case", "Result", "Level", "Build"],
+        rows,
+    );
+    ["Test case", "Build"].into_iter().for_each(|heading| sheet.drop_if_empty(heading));
+    sheet
 }
 
 fn gaps(assessment: &Assessment) -> Sheet {

@@ -7,6 +7,7 @@ use tracelock_project::Error;
 use crate::names;
 
 const LONGEST_CELL: usize = 32_767;
+const TALLEST_ROW: usize = 409;
 const WIDEST_COLUMN: usize = 60;
 const VERDICTS: [&str; 5] = ["pass", "fail", "blocked", "inconclusive", "not-run"];
 
@@ -62,7 +63,7 @@ pub fn workbook(sheets: &[Sheet]) -> Result<Vec<u8>, Error> {
 }
 
 fn fill(out: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
-    let plain = Format::new().set_align(FormatAlign::Top).set_text_wrap();
+    let plain = Format::new().set_align(FormatAlign::Left).set_align(FormatAlign::Top).set_text_wrap();
     // What is typed into a cell of this format stays as it was typed, such as the id 1.10.
     let text = plain.clone().set_num_format("@");
     let [header, good, bad, open, to_fill] =
@@ -71,6 +72,7 @@ fn fill(out: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
     let (last_row, last_column) = (sheet.rows.len() as u32, (sheet.headings.len() - 1).min(u16::MAX.into()) as u16);
     out.set_name(&sheet.name)?.set_freeze_panes(1, 1)?.autofilter(0, 0, last_row, last_column)?;
     out.set_landscape().set_print_fit_to_pages(1, 0).set_repeat_rows(0, 0)?;
+    let mut lines = vec![1; sheet.rows.len()];
     for (heading, column) in sheet.headings.iter().zip(0..=last_column) {
         let cells = || sheet.rows.iter().map(|row| row[usize::from(column)].as_str());
         let is_to_fill =
@@ -82,7 +84,9 @@ fn fill(out: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
         out.set_column_width(column, width as f64)?.set_column_format(column, &text)?;
         out.write_string_with_format(0, column, heading, &header)?;
         let unwrapped = Format::new().set_align(FormatAlign::Top);
-        for (cell, row) in cells().zip(1..) {
+        for ((cell, lines), row) in cells().zip(&mut lines).zip(1..) {
+            let wrapped = cell.lines().map(|line| (line.chars().count() * 11 / 10).div_ceil(width).max(1));
+            *lines = if is_hash { *lines } else { wrapped.sum::<usize>().max(*lines) };
             let format = match (heading.as_str(), cell) {
                 ("Date", _) if is_to_fill => &date,
                 _ if is_to_fill => &to_fill,
@@ -110,6 +114,10 @@ fn fill(out: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
                 &DataValidation::new().allow_list_strings(&VERDICTS)?,
             )?;
         }
+    }
+    // Not every program fits a row to its wrapped text.
+    for (lines, row) in lines.into_iter().zip(1..).filter(|(lines, _)| *lines > 1) {
+        out.set_row_height(row, (15 * lines).min(TALLEST_ROW) as f64)?;
     }
     Ok(())
 }

@@ -24,6 +24,7 @@ pub struct Merged {
     /// In the model, but no longer in the file.
     pub removed: Vec<Text>,
     pub clashes: Vec<String>,
+    pub warnings: Vec<String>,
     pub unchanged: usize,
 }
 
@@ -33,6 +34,8 @@ pub struct Merge<'a> {
     /// For each table, the keys that it has a say in.
     pub keys: Vec<Vec<Text>>,
     pub source: Text,
+    /// The cells of the rows that were left out. An id among them is still in the file.
+    pub left_out: &'a HashSet<String>,
 }
 
 impl Merge<'_> {
@@ -48,6 +51,15 @@ impl Merge<'_> {
             return Merged { added: items, ..merged };
         }
         self.find_removed(&items, state, &mut merged);
+        let lacks_text = |item: &Item| {
+            let base = state.0.get(&(item.id.clone(), self.source.clone()));
+            !self.keys[item.table].iter().any(|key| key == "description")
+                && base.is_some_and(|it| it.get("description").is_some())
+        };
+        if items.iter().any(lacks_text) {
+            let fix = "if it has a new heading, name it with --map COLUMN=description";
+            merged.warnings.push(format!("the column that held the description is gone, so the old texts stay; {fix}"));
+        }
         for item in items {
             let origin = item.exported.as_ref().map_or(self.source.clone(), |base| Text::from("@") + &base.digest());
             let (entry, exported) = ((item.id.clone(), origin), item.exported.clone());
@@ -70,7 +82,7 @@ impl Merge<'_> {
             return merged.removed.extend(missing.map(|(_, entity)| entity.id.clone()));
         }
         state.0.retain(|(id, origin), _| {
-            if *origin != self.source || ids.contains(id) {
+            if *origin != self.source || ids.contains(id) || self.left_out.contains(id.as_str()) {
                 return true;
             }
             let Some(entity) = self.model.find(id) else { return false };
@@ -114,9 +126,16 @@ impl Merge<'_> {
         for key in self.keys[item.table].iter().filter(|key| !(item.has_made_title && *key == "title")) {
             let values = [&our_fields, &item.fields].map(|fields| fields::get(fields, key));
             let [ours, theirs] = values.map(|value| value.map(|value| base::of_value(key, value)));
-            let then = base.get(key);
+            // Several people may each edit a copy of one export, so each copy is held against what was exported.
+            let (seen, then) = (base.get(key), item.exported.as_ref().unwrap_or(&base).get(key));
+            if theirs == then && ours == seen && seen != then {
+                merged.warnings.push(format!(
+                    "{} `{key}` is as it was exported; an edit that was imported earlier stays",
+                    item.id
+                ));
+            }
             let side = match () {
-                _ if theirs == then || theirs == ours => Some(Side::Ours),
+                _ if [then, seen, ours].contains(&theirs) => Some(Side::Ours),
                 _ if ours == then => Some(Side::Theirs),
                 _ => self.options.prefer,
             };

@@ -12,6 +12,7 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use tracelock_core::suggest::one_of;
 use tracelock_core::{Text, findings};
 use tracelock_input::files::slashed;
@@ -28,7 +29,7 @@ use crate::{Format, KEPT, reqif};
 
 /// The custom fields for an object's type and the specification that it is in.
 pub(crate) const OBJECT_TYPE: &str = "object_type";
-pub(crate) const SPECIFICATION: &str = "specification";
+pub(crate) const SPECIFICATION: &str = "reqif_specification";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -84,12 +85,18 @@ pub fn draft(project: &Project, request: &Request, options: &Options) -> Result<
     }
     let mut outcome = Outcome::default();
     let bytes = text::read_bytes(&options.file, &shown)?;
+    let mut left_out = HashSet::default();
     let (tables, outline) = match format {
-        Format::Xlsx | Format::Csv => (sheets::read(bytes, &shown, &mapping, &mut outcome.warnings)?, None),
+        Format::Xlsx | Format::Csv => {
+            (sheets::read(bytes, &shown, &mapping, &mut outcome.warnings, &mut left_out)?, None)
+        }
         Format::Reqif | Format::Reqifz => {
             let mut document = reqif::read(bytes, &shown, format, &mut outcome.warnings)?;
             let earlier = reqif::Document::kept_in([kept.clone()])?;
-            (vec![reqif::table(&mut document, &earlier, &shown, &mapping, &mut outcome.warnings)], Some(document))
+            (
+                vec![reqif::table(&mut document, &earlier, &shown, &mapping, &mut outcome.warnings)],
+                Some((document, earlier)),
+            )
         }
     };
     check_tables(&tables, &given, &shown, &outcome.warnings)?;
@@ -98,10 +105,13 @@ pub fn draft(project: &Project, request: &Request, options: &Options) -> Result<
     let state_path = kept.join("base.tsv");
     let earlier = state_path.exists().then(|| read_text(&state_path, &slashed(&state_path))).transpose()?;
     let mut state = earlier.as_ref().map(State::parse).transpose()?.unwrap_or_default();
-    let source = state.source_of(items.iter().map(|item| item.id.as_str())).unwrap_or_else(|| name(&options.file));
+    let source = state.source_of(&items).unwrap_or_else(|| name(&options.file));
     outcome.is_own_export = items.iter().any(|item| item.exported.is_some() && model.find(&item.id).is_some());
     let keys = tables.iter().map(Table::keys).collect();
-    let merged = Merge { model: &model, options, keys, source: source.clone() }.run(items, &mut state);
+    let mut merged =
+        Merge { model: &model, options, keys, source: source.clone(), left_out: &left_out }.run(items, &mut state);
+    outcome.warnings.append(&mut merged.warnings);
+    let outline = outline.map(|(document, earlier)| document.with_those_of(earlier, &merged.removed));
 
     let keep = |name: &str, text: String| {
         let path = kept.join(name);

@@ -1,5 +1,6 @@
 //! Finds the tables in sheets as people keep them.
 
+use foldhash::HashSet;
 use tracelock_core::Text;
 use tracelock_core::model::Kind;
 use tracelock_core::text::{first_line, listed, shell_word};
@@ -10,17 +11,29 @@ use super::table::{self, Column, Role, Row, Table};
 use crate::mapping::Mapping;
 use crate::{export, fields, names};
 
-pub fn read(bytes: Vec<u8>, shown: &str, mapping: &Mapping, warnings: &mut Vec<String>) -> Result<Vec<Table>, Error> {
+/// `left_out` gets the cells of what is passed over.
+pub fn read(
+    bytes: Vec<u8>,
+    shown: &str,
+    mapping: &Mapping,
+    warnings: &mut Vec<String>,
+    left_out: &mut HashSet<String>,
+) -> Result<Vec<Table>, Error> {
     let is_known = |cell: &&String| mapping.column(cell).is_some() || names::meanings(cell).next().is_some();
     let id_rank = |cell: &String| match mapping.column(cell) {
         Some(field) => (field == "id").then_some(0),
         None => names::meanings(cell).find(|(field, _)| *field == "id").map(|(_, rank)| rank),
     };
     let known = |cells: &[String]| cells.iter().filter(is_known).count();
-    // A title block may have an `ID` too, but not as many cells as the header.
-    let score = |cells: &[String]| match cells.iter().any(|cell| id_rank(cell).is_some()) {
-        true => 100 * known(cells) + cells.iter().filter(|cell| !cell.is_empty()).count().min(99),
-        false => 0,
+    let holds_text = |cell: &String| {
+        let is_text = |field| matches!(field, "title" | "description");
+        mapping.column(cell).map_or_else(|| names::meanings(cell).any(|it| is_text(it.0)), is_text)
+    };
+    // A title block may have an `ID` too, but no text; a list of revisions has a text, but only a `No`.
+    let score = |cells: &[String]| {
+        let Some(rank) = cells.iter().filter_map(id_rank).min() else { return 0 };
+        let merits = usize::from(rank < names::WEAK_ID_RANK) + 2 * usize::from(cells.iter().any(holds_text));
+        10_000 * merits + 100 * known(cells) + cells.iter().filter(|cell| !cell.is_empty()).count().min(99)
     };
     let mut sheets = sheet::read(bytes, shown, &score)?;
     sheets.retain(|sheet| !sheet.rows.is_empty() && !mapping.ignores_kind(&sheet.name));
@@ -50,20 +63,17 @@ pub fn read(bytes: Vec<u8>, shown: &str, mapping: &Mapping, warnings: &mut Vec<S
         let is_named = mapping.kinds.keys().any(|known| crate::mapping::is_same_name(known, name));
         let why = match header {
             Some(_) if sheet.is_hidden && !is_named => "is hidden",
-            Some(_) if is_about_tests(name) && !is_named => "seems to hold tests",
+            Some(_) if names::is_of_other_matter(name) && !is_named => "seems to hold no requirements",
             Some(header) if is_sure(&sheet, header) || !any_is_sure => {
-                tables.push(table_of(sheet, header, shown, mapping, warnings)?);
+                tables.push(table_of(sheet, header, shown, mapping, warnings, left_out)?);
                 continue;
             }
             _ => "has no column of ids",
         };
         warnings.push(format!("{shown}: the sheet `{name}` {why}, and was left out; a mapping can give it a kind"));
+        left_out.extend(sheet.rows.into_iter().flat_map(|row| row.cells));
     }
     Ok(tables)
-}
-
-fn is_about_tests(name: &str) -> bool {
-    matches!(sheet::squashed(name).trim_end_matches('s'), "test" | "testcase")
 }
 
 /// Leaves each field to one column, except that links and tags may come from several.
@@ -95,6 +105,7 @@ fn table_of(
     shown: &str,
     mapping: &Mapping,
     warnings: &mut Vec<String>,
+    left_out: &mut HashSet<String>,
 ) -> Result<Table, Error> {
     let place = if sheet.name.is_empty() { shown.into() } else { format!("{shown}, sheet `{}`", sheet.name) };
     let body = sheet.rows.split_off(header + 1);
@@ -109,6 +120,7 @@ fn table_of(
         computed.for_each(|column| column.role = Role::Ignored);
     }
     let [id_column, kind_column] = ["id", "kind"].map(|field| table::ranked(&columns, field).first().copied());
+    let type_column = columns.iter().position(|it| sheet::squashed(&it.heading).ends_with("type"));
     let default_kind = mapping.kind(&sheet.name).unwrap_or(Kind::Requirement);
 
     let mut rows = Vec::with_capacity(body.len());
@@ -121,9 +133,23 @@ fn table_of(
         if row.filled().count() == 1 {
             let text = first_line(row.filled().next().map_or("", String::as_str), 60);
             warnings.push(format!("{place}, row {}: `{text}` is alone in its row, and was left out", row.number));
+            left_out.extend(row.cells);
             continue;
         }
+        if id.starts_with("~~") {
+            warnings.push(format!("{place}, row {}: the id {id} is struck out, so the row was left out", row.number));
+            continue;
+        }
+        if let Some(error) = row.filled().find(|cell| sheet::is_error_value(cell)) {
+            warnings.push(format!("{place}, row {}: a cell shows the error {error}", row.number));
+        }
         let id_heading = id_column.map_or("", |at| &columns[at].heading);
+        let is_heading = |cell: &&String| names::meanings(cell).next().is_some();
+        if !id.contains(|c: char| c.is_ascii_digit()) && row.filled().filter(is_heading).count() > 1 {
+            return Err(refuse(
+                "this looks like a second header; keep one table on each sheet, with one row of headings".into(),
+            ));
+        }
         if id.is_empty() {
             return Err(refuse(format!("the column `{id_heading}` is empty; give the row an id, or delete it")));
         }
@@ -133,7 +159,7 @@ fn table_of(
             )));
         }
         let kind_name = kind_column.map_or("", |at| row.cell(at));
-        if mapping.ignores_kind(kind_name) {
+        if [kind_name, type_column.map_or("", |at| row.cell(at))].iter().any(|name| mapping.ignores_kind(name)) {
             continue;
         }
         let kind = mapping.kind(kind_name);
@@ -142,5 +168,23 @@ fn table_of(
         let cells = row.cells.into_iter().enumerate().filter(|(at, cell)| !cell.is_empty() && !is_read(*at));
         rows.push(Row { place, id, kind: kind.unwrap_or(default_kind), cells: cells.collect() });
     }
+    add_outline(&mut columns, &mut rows, mapping);
     Ok(Table { place, columns, rows })
+}
+
+/// A sheet from DOORS or Polarion shows its hierarchy by a level or a number, where others name a parent.
+fn add_outline(columns: &mut Vec<Column>, rows: &mut [Row], mapping: &Mapping) {
+    let mut unmapped = columns.iter().enumerate().filter(|(_, it)| mapping.column(&it.heading).is_none());
+    let outline = unmapped.find_map(|(at, column)| Some((at, names::depth_in(&column.heading)?)));
+    let Some((at, depth_in)) = outline.filter(|_| table::ranked(columns, "refines").is_empty()) else { return };
+    let mut above: Vec<(usize, Text)> = Vec::new();
+    for row in rows {
+        let Some(depth) = row.cells.iter().find(|cell| cell.0 == at).and_then(|cell| depth_in(&cell.1)) else {
+            continue;
+        };
+        above.retain(|(level, _)| *level < depth);
+        row.cells.extend(above.last().map(|(_, parent)| (columns.len(), parent.to_string())));
+        above.push((depth, row.id.clone()));
+    }
+    columns.extend(table::columns(&["Parent".into()], &Mapping::default()));
 }

@@ -9,7 +9,9 @@ use tracelock_core::Text;
 use tracelock_core::source::SourceFile;
 use tracelock_project::Error;
 
-use crate::base::Base;
+use super::items::Item;
+use crate::base::{self, Base};
+use crate::fields;
 
 const HEADER: &str = "# A hash of each field as `tracelock import` last saw it. Commit this file; do not edit it.\n";
 
@@ -42,14 +44,20 @@ impl State {
         HEADER.to_owned() + &chunks.collect::<String>()
     }
 
-    /// The source that most of `ids` came from, so that a file may change its name.
-    pub fn source_of<'i>(&self, ids: impl Iterator<Item = &'i str>) -> Option<Text> {
-        let mut counts = HashMap::<&Text, usize>::default();
-        for id in ids {
-            let entries = self.0.range((id.into(), Text::default())..).take_while(|((known, _), _)| known == id);
-            let sources = entries.map(|((_, origin), _)| origin).filter(|origin| !origin.starts_with('@'));
-            sources.for_each(|source| *counts.entry(source).or_default() += 1);
+    /// The source that `items` are a new version of, so that a file may change its name. Ids alone do not tell, since
+    /// many lists count from 1: most of the rows that the two share must have kept their title or their text.
+    pub fn source_of(&self, items: &[Item]) -> Option<Text> {
+        let mut counts = HashMap::<&Text, (usize, usize)>::default();
+        for Item { id, fields, .. } in items.iter().filter(|_| !self.0.is_empty()) {
+            let entries = self.0.range((id.clone(), Text::default())..).take_while(|((known, _), _)| known == id);
+            for ((_, source), base) in entries.filter(|((_, origin), _)| !origin.starts_with('@')) {
+                let is_kept =
+                    |key| fields::get(fields, key).is_some_and(|it| base.get(key) == Some(base::of_value(key, it)));
+                let (kept, shared) = counts.entry(source).or_default();
+                (*kept, *shared) = (*kept + usize::from(is_kept("title") || is_kept("description")), *shared + 1);
+            }
         }
-        counts.into_iter().max_by_key(|&(source, count)| (count, source)).map(|(source, _)| source.clone())
+        let likely = counts.into_iter().filter(|(_, (kept, shared))| 2 * kept >= *shared);
+        likely.max_by_key(|&(source, count)| (count, source)).map(|(source, _)| source.clone())
     }
 }

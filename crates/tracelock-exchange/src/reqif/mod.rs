@@ -193,6 +193,26 @@ impl Document {
         Ok(all)
     }
 
+    /// A delivery may be partial. The `entities` that it lacks are still in the model, and keep their identifiers.
+    pub fn with_those_of(mut self, earlier: Self, entities: &[Text]) -> Self {
+        if entities.is_empty() {
+            return self;
+        }
+        let entities: HashSet<_> = entities.iter().collect();
+        let objects: Vec<_> = earlier.objects.into_iter().filter(|it| entities.contains(&it.entity)).collect();
+        let ids: HashSet<_> = objects.iter().map(|it| it.id.clone()).collect();
+        self.relations
+            .extend(earlier.relations.into_iter().filter(|it| ids.contains(&it.source) || ids.contains(&it.target)));
+        self.nodes.extend(earlier.nodes.into_iter().filter(|it| ids.contains(&it.object)));
+        let parents: HashSet<_> = self.nodes.iter().map(|it| &it.parent).collect();
+        self.specifications.extend(earlier.specifications.into_iter().filter(|it| parents.contains(&it.id)));
+        self.objects.extend(objects);
+        self.types.extend(earlier.types);
+        self.datatypes.extend(earlier.datatypes);
+        self.drop_repeats();
+        self
+    }
+
     /// The files of one archive, or of one tool, share their types and may share objects.
     fn drop_repeats(&mut self) {
         fn keep_first<T>(list: &mut Vec<T>, id: impl Fn(&T) -> &str) {

@@ -90,12 +90,16 @@ pub fn table(
         types.values().map(|it| (it.name.as_str(), (mapping.kind(&it.name), mapping.ignores_kind(&it.name)))).collect();
     let kind_of = |at: usize| kinds.get(type_names[at]).copied().unwrap_or_default();
 
+    let text_columns = table::ranked(&columns, "description");
+    let has_text: Vec<_> = cells.iter().map(|cells| first(&text_columns, cells).is_some()).collect();
+    let mut worded_parents = std::collections::BTreeSet::new();
     for (at, (cells, standing)) in cells.iter_mut().zip(&standings).enumerate() {
         let kind = |at| kind_of(at).0.unwrap_or(Kind::Requirement);
         let mut above = std::iter::successors(standing.parent, |&parent| standings[parent].parent);
         let parent = above.find(|&parent| !kind_of(parent).1);
         let parent = parent.filter(|&it| kind(at) == Kind::Requirement && kind(it) <= Kind::Requirement);
         parent.into_iter().for_each(|parent| add(cells, nesting, ids[parent].to_string()));
+        worded_parents.extend(parent.filter(|&it| has_text[it] && kind(it) == Kind::Requirement));
         if kind_of(at).0.is_none() {
             add(cells, type_column, type_names[at].into());
         }
@@ -120,6 +124,14 @@ pub fn table(
         warnings
             .push(format!("{shown}: the IDENTIFIER is the id of {objects} without a unique id, such as `{example}`"));
     }
+    if let Some(&example) = worded_parents.first().filter(|_| mapping.column(HIERARCHY).is_none()) {
+        warnings.push(format!(
+            "{shown}: {} with a text of its own, such as {}, will be verified by what is nested in it; \
+             choose with --map {HIERARCHY}=refines or --map {HIERARCHY}=ignore",
+            counted(worded_parents.len(), "object"),
+            ids[example]
+        ));
+    }
     if missing > 0 {
         warnings.push(format!("{shown}: the hierarchy lists {} that the file lacks", counted(missing, "object")));
     }
@@ -140,8 +152,11 @@ pub fn table(
         let id_cell = first(&id_columns, &cells).filter(|_| ids[at] == wants[at]).map(|at| cells.remove(at));
         notes.push((title_in.unwrap_or_default(), id_cell));
         let (place, (kind, is_ignored)) = (Text::from("object ") + &document.objects[at].id, kind_of(at));
+        let is_deleted = cells
+            .iter()
+            .any(|(at, text)| columns[*at].heading == "ReqIF.ForeignDeleted" && matches!(text.as_str(), "true" | "1"));
         let row = Row { place, id: ids[at].clone(), kind: kind.unwrap_or(Kind::Requirement), cells };
-        rows.extend((!is_ignored).then_some((standings[at].order.unwrap_or(usize::MAX), row)));
+        rows.extend((!is_ignored && !is_deleted).then_some((standings[at].order.unwrap_or(usize::MAX), row)));
     }
     rows.sort_by_key(|(order, _)| *order);
     let rows: Vec<_> = rows.into_iter().map(|(_, row)| row).collect();

@@ -1,6 +1,8 @@
 //! Workbooks and CSV files as rows of text.
 
 mod delimited;
+mod number;
+mod runs;
 mod workbook;
 
 pub use delimited::guarded;
@@ -57,7 +59,12 @@ pub fn has_sheet_name(name: &str) -> bool {
 }
 
 pub fn is_workbook(name: &str) -> bool {
-    name.to_ascii_lowercase().ends_with(".xlsx")
+    [".xlsx", ".xlsm"].iter().any(|suffix| name.to_ascii_lowercase().ends_with(suffix))
+}
+
+/// Whether a cell shows what a formula gives when it has gone wrong.
+pub fn is_error_value(cell: &str) -> bool {
+    matches!(cell, "#REF!" | "#N/A" | "#NAME?" | "#VALUE!" | "#DIV/0!" | "#NUM!" | "#NULL!")
 }
 
 /// `score` tells which delimiter a CSV file has: the one that brings out a header.

@@ -40,7 +40,7 @@ pub(super) fn read(reader: &mut Reader, front: Option<Node>, body: Located<&str>
         check_required(reader, &entity, &entries, ids);
     }
     match kind {
-        Kind::Requirement => body::describe(&mut entity, &body),
+        Kind::Requirement | Kind::Goal | Kind::Assumption => body::describe(&mut entity, &body),
         Kind::Test => test_case::read(reader, &mut entity, &entries, &body),
         Kind::Configuration if entity.field(Field::FeatureModel).is_none() => {
             entity.fields.push((Field::FeatureModel, Located::default()));

@@ -102,10 +102,9 @@ pub(super) fn read(reader: &mut Reader, kind: Kind, node: Node) -> Option<Entity
         entity.expect(functions, entity.items(Field::Scenario).map(scenario).collect());
     }
     // Without any it would cover everything.
-    if let Some(cases) =
-        tree::get(&entries, "cases").filter(|_| kind == Kind::Waiver && entity.field(Field::Case).is_none())
-    {
-        reader.fail(cases.offset(), "`cases` is empty", "name the cases; without the key, a waiver covers all");
+    let cases = entries.iter().find(|entry| entry.key == "cases");
+    if let Some(cases) = cases.filter(|_| kind == Kind::Waiver && entity.field(Field::Case).is_none()) {
+        reader.fail(cases.value.offset(), "`cases` is empty", "name the cases; without the key, a waiver covers all");
     }
     let title_is_malformed = || tree::get(&entries, "title").is_some_and(|title| title.text().is_none());
     if id.is_some() && kind != Kind::Waiver && entity.title().is_empty() && !title_is_malformed() {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
 use tracelock_core::evidence::{Case, Report};
@@ -82,7 +83,9 @@ impl Project {
         for mut run in runs {
             remarks.extend(doubts(&run, &keys, &entries));
             let old = kept.iter().copied().find(|entry| entry.run.header.key == run.header.key);
-            match bind_as_before(&mut run, old, &entries).and_then(|stale| check_age(&run, old).map(|()| stale)) {
+            let bound = bind_as_before(&mut run, old, &entries);
+            match bound.and_then(|stale| old.map_or(Ok(()), |old| may_replace(&run, &old.run, ingest)).map(|()| stale))
+            {
                 Ok(stale) => {
                     old.iter().chain(&dropped).for_each(|earlier| run.succeed(&earlier.run));
                     planned.push((run, old, stale));
@@ -189,18 +192,38 @@ pub(super) fn is_older(time: Timestamp, stated: bool, stored: &Header) -> bool {
     stored.ran_at.duration_since(time) > slack && (is_future(time) || !is_future(stored.ran_at))
 }
 
-fn check_age(Run { header: new, .. }: &Run, old: Option<&Entry>) -> Result<(), String> {
-    let Some(old) = old.map(|old| &old.run.header).filter(|old| is_older(new.ran_at, new.dated, old)) else {
-        return Ok(());
-    };
-    let [stored, offered] = [old.ran_at, new.ran_at].map(|time| time.strftime("%Y-%m-%d %H:%M:%S UTC"));
-    let flags = ["--environment", "--config"].into_iter().zip(new.key.setting());
+/// A record of `old` that failed, and that `new` has no result for on that device. A suite runs whole, but a file of
+/// records may hold any part of the work, so its silence about a failure does not mend that.
+pub(super) fn unanswered_failure<'o, 'n>(old: &'o Run, new: impl Iterator<Item = &'n Report>) -> Option<&'o Case> {
+    let recorded = old.reports.iter().filter(|it| matches!(it.file.format, "records" | "session-log" | "manual-sheet"));
+    let answered = std::cell::LazyCell::new(|| {
+        let results = new.flat_map(Report::cases).flat_map(|case| case.results().iter().map(move |it| (case, it)));
+        results.map(|(case, result)| (&*case.path, result.facts.unit.as_deref())).collect::<HashSet<_>>()
+    });
+    recorded.flat_map(Report::cases).find(|case| {
+        let mut failures = case.results().iter().filter(|result| result.status.is_failure());
+        failures.any(|result| !answered.contains(&(&*case.path, result.facts.unit.as_deref())))
+    })
+}
+
+fn may_replace(new: &Run, old: &Run, ingest: &Ingest) -> Result<(), String> {
+    let key = &new.header.key;
+    let flags = ["--environment", "--config"].into_iter().zip(key.setting());
     let flags: String = flags.filter_map(|(flag, name)| Some(format!(" {flag} {}", shell_word(name?)))).collect();
-    Err(format!(
-        "{}: this run of {offered} is older than the stored one of {stored}; to go back to it, run `tracelock results remove {}{flags}` first",
-        new.key,
-        shell_word(&new.key.feed)
-    ))
+    let remove = format!("run `tracelock results remove {}{flags}` first", shell_word(&key.feed));
+    if is_older(new.header.ran_at, new.header.dated, &old.header) {
+        let [stored, offered] = [old, new].map(|it| it.header.ran_at.strftime("%Y-%m-%d %H:%M:%S UTC"));
+        return Err(format!(
+            "{key}: this run of {offered} is older than the stored one of {stored}; to go back to it, {remove}"
+        ));
+    }
+    match unanswered_failure(old, new.reports.iter()).filter(|_| !ingest.replace) {
+        Some(case) => Err(format!(
+            "{key}: \"{}\" failed in the stored run, and this one does not repeat it; store it beside that with another --feed, or {remove}",
+            case.path
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Where bytes that are stored already are now said to be of another build or rig. `keys` are of this ingest.

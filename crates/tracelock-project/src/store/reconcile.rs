@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use tracelock_core::Text;
 use tracelock_core::evidence::Report;
 
-use super::ingest::is_older;
+use super::ingest::{is_older, unanswered_failure};
 use super::{Entry, prepare};
 use crate::{Project, Request};
 
@@ -45,7 +45,9 @@ impl Project {
             };
             if own.iter().all(|&position| is_repeat(&fresh[position])) {
                 own.iter().for_each(|&position| *repeats.entry(position).or_default() += 1);
-            } else if own.iter().any(|&position| is_later(&fresh[position])) {
+            } else if own.iter().any(|&position| is_later(&fresh[position]))
+                && unanswered_failure(&run, own.iter().map(|&position| &fresh[position])).is_none()
+            {
                 own.iter().for_each(|&position| run.mark_flaky_in(&mut fresh[position]));
                 continue;
             }

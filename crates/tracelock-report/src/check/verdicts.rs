@@ -202,6 +202,7 @@ impl<'r> Audit<'r> {
             owned: row.owned,
             stale: row.stale,
             flaky: row.flaky,
+            level_is_claimed: row.level_is_claimed,
             open_ended: row.test.is_some() && row.owned && !is_locked,
             pinned: row.via == Via::Lock
                 || row.test.is_some()

@@ -87,8 +87,9 @@ impl Spec<'_> {
         });
         escaped_grid(out, ["ID", "Statement", "Result", "Tests"], rows)?;
         for item in self.items.iter().filter(|item| item.standing(self.results) == Standing::Failed) {
-            writeln!(out, "\n{}:", safe(&self.model[item.id].id))?;
-            self.message(item).lines().try_for_each(|line| writeln!(out, "    {}", safe(line)))?;
+            // A block of code in Markdown, in which no line can pass for a command to a CI runner.
+            writeln!(out, "\n    {}:", safe(&self.model[item.id].id))?;
+            self.message(item).lines().try_for_each(|line| writeln!(out, "    | {}", safe(line)))?;
         }
         writeln!(out)
     }

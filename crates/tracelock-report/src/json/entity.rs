@@ -116,6 +116,7 @@ pub fn member_row<'a>(assessment: &Assessment<'a>, member: &Member<'a>) -> Membe
         state: member.state,
         owned: member.owned,
         level: Some(member.level.name.into()),
+        level_is_claimed: member.level_is_claimed,
         stale: member.stale,
         flaky: member.flaky,
         reason: reason.map(Into::into),

@@ -298,6 +298,8 @@ objects! {
         reworded?: bool,
         /// It is stale because it is tagged with this version, which is not the entity's.
         version?: Option<Str<'a>>,
+        /// It has no result, and its claim says that none would provide more than `level`.
+        level_is_claimed?: bool,
     }
 
     pub struct EvidenceRow<'a> {

@@ -14,6 +14,7 @@ use tracelock_core::gaps::Gap;
 use tracelock_core::members::State;
 use tracelock_core::model::Kind;
 use tracelock_core::text::counted;
+use tracelock_core::text::is_unprintable;
 use tracelock_core::verdict::Verdict;
 
 use crate::json::{self, KINDS};
@@ -26,14 +27,13 @@ pub const DIM: Style = Style::new().dimmed();
 
 /// `text` on one line, with nothing in it that a terminal would act on or that would reorder it.
 pub fn safe(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    if !text.contains(is_unsafe) {
+    // GitHub's runner takes a line such as `::error::…` for a command.
+    let is_command = text.strip_prefix("::").is_some_and(|rest| rest.contains("::"));
+    if !is_command && !text.contains(is_unprintable) {
         return Cow::Borrowed(text);
     }
-    let shown = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.into() };
-    Cow::Owned(text.chars().map(shown).collect())
+    let shown = |c: char| if is_unprintable(c) { c.escape_default().to_string() } else { c.into() };
+    Cow::Owned(is_command.then(|| "\\".into()).into_iter().chain(text.chars().map(shown)).collect())
 }
 
 fn style(verdict: Verdict) -> Style {

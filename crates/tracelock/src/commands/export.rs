@@ -14,15 +14,15 @@ use crate::exit::{Exit, Failure};
 #[derive(clap::Args)]
 pub struct Export {
     /// A .xlsx, .csv, .reqif or .reqifz file
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
     /// Write a sheet of the manual tests, or of those in --plan; filled in, it is evidence
     #[arg(long)]
     manual: bool,
 
-    /// Replace a sheet of manual tests that exists, with any results in it
-    #[arg(long, requires = "manual")]
+    /// Replace a file that is no earlier export of the model, such as a sheet with results in it
+    #[arg(long)]
     force: bool,
 
     #[command(flatten)]
@@ -33,10 +33,9 @@ impl Export {
     pub fn run(self, context: &Context) -> Result<Exit, Failure> {
         Format::of(&self.out)?;
         let shown = self.out.display().to_string();
-        if self.manual && !self.force && self.out.exists() {
-            return Err(Failure::Usage(format!(
-                "{shown} exists, and may hold results; name another file, or pass --force"
-            )));
+        if !self.force && if self.manual { self.out.exists() } else { export::is_anothers(&self.out) } {
+            let why = "exists, and may hold results or requirements of its own";
+            return Err(Failure::Usage(format!("{shown} {why}; name another file, or pass --force")));
         }
         let loaded =
             context.load(&[&self.inputs], if self.manual { Need::NoEvidence } else { Need::EvidenceOrLinks })?;

@@ -19,7 +19,7 @@ pub struct Import {
     file: PathBuf,
 
     /// The directory for the model's files
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
     /// The field that a column or attribute holds, or `custom` or `ignore`; it is saved, and may be repeated

@@ -17,7 +17,7 @@ use crate::exit::{Exit, Failure};
 /// They go to .tracelock/results, beside tracelock.toml or else in the model, where they can be committed. A report
 /// replaces the stored one of its feed, rig and configuration. If any file is refused, nothing is stored.
 #[derive(clap::Args)]
-#[command(mut_arg("model", |arg| arg.num_args(1)), mut_arg("format", |arg| arg.visible_alias("evidence-format").help("Read the files as this format").hide_possible_values(false)))]
+#[command(mut_arg("model", |arg| arg.num_args(1)), mut_arg("format", |arg| arg.long("evidence-format").visible_alias("format").help("Read the files as this format").hide_possible_values(false)))]
 pub struct IngestResults {
     /// Result files, directories or globs
     #[arg(value_name = "FILE", required = true)]
