@@ -172,3 +172,16 @@ def test_a_filled_in_workbook_of_manual_tests_is_evidence(run, tmp_path):
     book.create_sheet("Retest").append(["Test", "Verdict"])
     book.save(tmp_path / "results/label.xlsx")
     assert "row 1 of `Retest`" in run("gate -m model.yaml --evidence results", 1).stdout
+
+
+def test_a_large_reqif_file_is_read_whole_and_in_order(run, tmp_path):
+    objects = [f'<SPEC-OBJECT IDENTIFIER="REQ-{n}" LONG-NAME="Part {n} {"é" * 100}"/>\n' for n in range(1, 4001)]
+    withdrawn = "<!-- " + '<SPEC-OBJECT IDENTIFIER="REQ-0"/>' * 9000 + " -->"
+    for name, middle in ("plain", ""), ("commented", withdrawn):
+        content = "".join([*objects[:2000], middle, *objects[2000:]])
+        (tmp_path / f"{name}.reqif").write_text(f"<REQ-IF><SPEC-OBJECTS>{content}</SPEC-OBJECTS></REQ-IF>")
+        run(f"import {name}.reqif --out {name}")
+        listed = run(f"entities -m {name}").stdout.splitlines()
+        assert [line.split("\t")[0:3:2] for line in listed] == [
+            [f"REQ-{n}", f"{name}/{name}.yaml:{2 * n}"] for n in range(1, 4001)
+        ]

@@ -1,5 +1,8 @@
 //! The one answer that every output is drawn from.
 
+use std::ops::Index;
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use crate::Lane;
@@ -48,14 +51,37 @@ pub struct Assessment<'a> {
     pub(crate) suspect: Vec<bool>,
     pub(crate) doubt: Doubt,
     pub(crate) views: Vec<View<'a>>,
+    /// For each entity, the position of the view in which it stands worst.
+    deciding: Vec<u32>,
 }
 
 /// The sets and verdicts of all entities in one configuration.
 #[derive(Debug)]
 pub(crate) struct View<'a> {
     pub configuration: Option<ConfigurationId>,
-    pub sets: Vec<Tally<'a>>,
+    pub sets: Sets<'a>,
     pub standings: Vec<Standing<'a>>,
+}
+
+/// By entity. Most sets are the same in every configuration, and those are made and kept once.
+#[derive(Debug)]
+pub(crate) struct Sets<'a> {
+    common: Arc<Vec<Option<Tally<'a>>>>,
+    /// For each entity, its position in `own`, or [`COMMON`].
+    positions: Vec<u32>,
+    /// The first is empty, and stands for the set of whatever is not there.
+    own: Vec<Tally<'a>>,
+}
+
+const COMMON: u32 = u32::MAX;
+
+impl<'a> Index<usize> for Sets<'a> {
+    type Output = Tally<'a>;
+
+    fn index(&self, entity: usize) -> &Tally<'a> {
+        let own = self.own.get(self.positions[entity] as usize);
+        own.or(self.common[entity].as_ref()).unwrap_or(&self.own[0])
+    }
 }
 
 impl<'a> Assessment<'a> {
@@ -69,12 +95,15 @@ impl<'a> Assessment<'a> {
         let doubt = Doubt::after(damaged.map(|target| attribution.taints_a_member(target)));
 
         let waivers = waiver::collect(model, evidence, options);
-        let mut assessment =
-            Self { model, evidence, attribution, issues: Vec::new(), waivers, suspect, doubt, views: Vec::new() };
-        (assessment.issues, assessment.views) = rayon::join(
-            || findings::check_evidence(&assessment.attribution),
-            || model.lens.columns.par_iter().map(|&configuration| assessment.view(configuration)).collect(),
-        );
+        let (issues, views, deciding) = Default::default();
+        let mut assessment = Self { model, evidence, attribution, issues, waivers, suspect, doubt, views, deciding };
+        (assessment.issues, assessment.views) =
+            rayon::join(|| findings::check_evidence(&assessment.attribution), || assessment.all_views());
+        let worst_view = |(id, entity): (EntityId, &Entity)| {
+            let present = (0..).zip(&assessment.views).filter(|(_, view)| entity.presence.includes(view.configuration));
+            present.min_by_key(|(_, view)| view.standings[id.index()].verdict).map_or(0, |(position, _)| position)
+        };
+        assessment.deciding = model.par_entities().with_min_len(1024).map(worst_view).collect();
         if !assessment.waivers.is_empty() {
             let on_course = crate::gate::on_course(&assessment);
             let states: Vec<_> = assessment.waivers.iter().map(|it| assessment.state_of(it, &on_course)).collect();
@@ -84,15 +113,33 @@ impl<'a> Assessment<'a> {
         assessment
     }
 
-    fn view(&self, configuration: Option<ConfigurationId>) -> View<'a> {
-        let model = self.model;
-        let present = |id: EntityId| model.is_present(id, configuration);
-        let tally = |(id, entity): (_, &Entity)| match entity.kind.is_verifiable() && present(id) {
-            true => self.tally_through(id, configuration, &model.lens),
-            false => Tally::default(),
+    fn all_views(&self) -> Vec<View<'a>> {
+        let (model, columns) = (self.model, &self.model.lens.columns);
+        let common = |(id, entity): (_, &Entity)| {
+            let Some(&first) = columns.iter().find(|&&it| entity.kind.is_verifiable() && model.is_present(id, it))
+            else {
+                return Some(Tally::default());
+            };
+            (columns.len() == 1 || self.attribution.has_one_set(id)).then(|| self.tally_through(id, first, &model.lens))
         };
-        let sets: Vec<_> = model.par_entities().map(tally).collect();
-        View { configuration, standings: verdict::roll_up(model, &sets, &self.suspect, present), sets }
+        let common = Arc::new(model.par_entities().map(common).collect::<Vec<_>>());
+        let view = |&configuration: &Option<ConfigurationId>| {
+            let present = |id: EntityId| model.is_present(id, configuration);
+            let mut varying = Vec::new();
+            let position = |(id, _): (EntityId, _)| match present(id) {
+                true if common[id.index()].is_some() => COMMON,
+                true => {
+                    varying.push(id);
+                    varying.len() as u32
+                }
+                false => 0,
+            };
+            let (positions, mut own) = (model.entities().map(position).collect(), vec![Tally::default()]);
+            own.par_extend(varying.into_par_iter().map(|id| self.tally_through(id, configuration, &model.lens)));
+            let sets = Sets { common: common.clone(), positions, own };
+            View { configuration, standings: verdict::roll_up(model, &sets, &self.suspect, present), sets }
+        };
+        columns.par_iter().map(view).collect()
     }
 
     pub(crate) fn tally_through(&self, id: EntityId, configuration: Option<ConfigurationId>, lens: &Lens) -> Tally<'a> {
@@ -125,8 +172,7 @@ impl<'a> Assessment<'a> {
 
     /// The configuration in which `id` stands worst, of those that it is part of.
     pub(crate) fn deciding_view(&self, id: EntityId) -> &View<'a> {
-        let present = self.views.iter().filter(|view| self.model[id].presence.includes(view.configuration));
-        present.min_by_key(|view| view.standings[id.index()].verdict).unwrap_or(&self.views[0])
+        &self.views[self.deciding[id.index()] as usize]
     }
 
     pub fn standing(&self, id: EntityId) -> &Standing<'a> {
@@ -153,9 +199,13 @@ impl<'a> Assessment<'a> {
         }
     }
 
-    /// The sets of `id` in its configurations, but for the one that [`Self::members`] is of.
+    /// The sets of `id` in its configurations, but for those that are sure to be [`Self::members`].
     pub fn other_sets(&self, id: EntityId) -> impl Iterator<Item = (ConfigurationId, Vec<Member<'a>>)> {
-        let others = self.verdicts(id).filter(move |(it, _)| self.deciding_view(id).configuration != Some(*it));
+        let may_differ = self.views[0].sets.common[id.index()].is_none();
+        let others = self
+            .verdicts(id)
+            .take_while(move |_| may_differ)
+            .filter(move |(it, _)| self.deciding_view(id).configuration != Some(*it));
         others.map(move |(it, _)| (it, self.attribution.members(id, Some(it), &self.model.lens)))
     }
 

@@ -46,7 +46,7 @@ impl Shape {
         }
         let mut targets: Vec<_> = (0..10).map(|case| self.target(number, case).replacen('/', ":", 1)).collect();
         targets.dedup();
-        let pattern = if self == Self::Stars { format!("*_{number}_of_*") } else { format!("Part{number}::*") };
+        let pattern = if self == Self::Stars { format!("*::part_{number}") } else { format!("Part{number}::*") };
         text += "    verified_by:\n";
         text.extend(
             targets.iter().map(|target| format!("      - {{target: \"//{target}\", cases: [\"{pattern}\"]}}\n")),
@@ -83,11 +83,12 @@ impl Shape {
             for (&number, case) in numbers.iter().flat_map(|number| (0..10).map(move |case| (number, case))) {
                 let fails = random.u16(0..1000) < if self == Self::HalfFailing { 500 } else { 2 };
                 let outcome = if fails { r#"<failure message="expected 42, got 41">at check()</failure>"# } else { "" };
+                let (class, name) = match self {
+                    Self::Stars => (format!("Check{case}"), format!("part_{number}")),
+                    _ => (format!("Part{number}"), format!("check_{case}")),
+                };
                 let report = reports.entry(self.target(number, case)).or_default();
-                _ = writeln!(
-                    report,
-                    r#"<testcase classname="Part{number}" name="test_{number}_of_{case}" time="0.01">{outcome}</testcase>"#
-                );
+                _ = writeln!(report, r#"<testcase classname="{class}" name="{name}" time="0.01">{outcome}</testcase>"#);
             }
         }
         for (target, cases) in reports {

@@ -72,7 +72,7 @@ impl Session {
     }
 
     fn column(&self, project: &Path) -> anyhow::Result<Vec<String>> {
-        ["init --quiet", "add model", "commit --quiet --message Start"]
+        ["init --quiet", "add model", "commit --quiet --message Start", "repack -adq"]
             .iter()
             .try_for_each(|line| Job::git(project, line).run().map(drop))?;
         let entities = std::process::Command::new(&self.binary)

@@ -169,7 +169,9 @@ fn moves(old: &Indexed, new: &Indexed, lowered: &[Lowered], policy: &[FactChange
     let of_new = new.side.entities.par_iter().filter_map(|is| {
         let Some(pair) = pair(old, new, is) else { return Some(row(None, Some(is), is)) };
         let differs = |(name, verdict)| pair.was.row.verdicts.get(name).is_some_and(|was| was != verdict);
-        (pair.was.verdict != is.verdict || is.row.verdicts.iter().any(differs)).then(|| {
+        (pair.was.verdict != is.verdict
+            || (is.row.verdicts.as_slice() != pair.was.row.verdicts.as_slice() && is.row.verdicts.iter().any(differs)))
+        .then(|| {
             let (mut moved, reasons) = (row(Some(pair.was), Some(is), is), pair.reasons());
             let by_policy = reasons.is_empty() || pair.may_owe_to_policy();
             moved.lowered = moved.improved && (own.contains(&*is.row.id) || (by_policy && is_looser));

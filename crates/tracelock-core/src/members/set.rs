@@ -27,6 +27,16 @@ impl<'a> Attribution<'a> {
         Set { attribution: self, entity, configuration, lens }.members()
     }
 
+    /// Whether `entity`, which is no test, is sure to have one set in all the configurations that it is part of.
+    pub(crate) fn has_one_set(&self, entity: EntityId) -> bool {
+        let (model, evidence) = (self.model, self.evidence);
+        let mut results = self.held.get(entity.index()).iter().flat_map(|&id| evidence[id].results());
+        let mut feeds = self.pins.expected_of(entity).filter_map(|it| evidence.feed_of_target(it.target));
+        model.tests_of(entity).all(|test| model[test].presence.covers(&model[entity].presence))
+            && results.all(|result| result.facts.configuration.is_none())
+            && feeds.all(|feed| feed.configuration.is_none())
+    }
+
     /// Whether the lane runs `target`; `None` if neither a list of targets nor a feed says.
     pub fn in_lane(&self, target: &str) -> Option<bool> {
         let lane = &self.options.lane;

@@ -29,6 +29,10 @@ impl Presence {
         let both = self.0.as_ref().zip(configuration);
         both.is_none_or(|(present, configuration)| present.binary_search(&configuration).is_ok())
     }
+
+    pub fn covers(&self, other: &Self) -> bool {
+        self.0.is_none() || other.0.as_ref().is_some_and(|all| all.iter().all(|&it| self.includes(Some(it))))
+    }
 }
 
 impl Model {

@@ -1,5 +1,7 @@
 //! Verdicts of entities, from their own sets and their children.
 
+use std::ops::Index;
+
 use foldhash::HashMap;
 
 use super::{Tally, Verdict};
@@ -40,7 +42,7 @@ impl Standing<'_> {
 /// The standing of every entity. `sets` and `suspect` are by entity; only children that `count` roll up.
 pub fn roll_up<'a>(
     model: &'a Model,
-    sets: &[Tally<'a>],
+    sets: &(impl Index<usize, Output = Tally<'a>> + ?Sized),
     suspect: &[bool],
     counts: impl Fn(EntityId) -> bool,
 ) -> Vec<Standing<'a>> {

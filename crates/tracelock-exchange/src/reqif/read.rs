@@ -74,10 +74,13 @@ fn read_file(bytes: Vec<u8>, shown: &str, document: &mut Document) -> Result<(),
 fn content(xml: &mut Xml, document: &mut Document) -> Result<(), Fault> {
     xml.children(|xml, tag| {
         match tag.name() {
-            "CORE-CONTENT" | "REQ-IF-CONTENT" | "DATATYPES" | "SPEC-TYPES" | "SPEC-OBJECTS" | "SPEC-RELATIONS"
-            | "SPECIFICATIONS" => content(xml, document)?,
-            "SPEC-OBJECT" => document.objects.push(element(xml, tag, &mut document.nodes)?),
-            "SPEC-RELATION" => document.relations.push(element(xml, tag, &mut document.nodes)?),
+            "CORE-CONTENT" | "REQ-IF-CONTENT" | "DATATYPES" | "SPEC-TYPES" | "SPECIFICATIONS" => {
+                content(xml, document)?
+            }
+            "SPEC-OBJECTS" => document.objects.extend(xml.list(tag, |xml, tag| element(xml, tag, &mut Vec::new()))?),
+            "SPEC-RELATIONS" => {
+                document.relations.extend(xml.list(tag, |xml, tag| element(xml, tag, &mut Vec::new()))?)
+            }
             "SPECIFICATION" => document.specifications.push(element(xml, tag, &mut document.nodes)?),
             "SPEC-OBJECT-TYPE" | "SPEC-RELATION-TYPE" | "SPECIFICATION-TYPE" => {
                 document.types.push(spec_type(xml, tag)?)

@@ -1,11 +1,14 @@
 //! XML in memory, as a stream of elements.
 
 use std::borrow::Cow;
+use std::io::BufRead;
 
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesRef, BytesStart, Event};
+use rayon::prelude::*;
 
 const MAX_DEPTH: usize = 200;
+const PART_SIZE: usize = 256 << 10;
 
 pub struct Fault(pub String);
 
@@ -17,6 +20,7 @@ impl<E: std::error::Error> From<E> for Fault {
 
 pub struct Xml<'t> {
     reader: quick_xml::Reader<&'t [u8]>,
+    text: &'t str,
     depth: usize,
 }
 
@@ -63,7 +67,7 @@ impl<'t> Xml<'t> {
     pub fn new(text: &'t str) -> Self {
         let mut reader = quick_xml::Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
-        Self { reader, depth: 0 }
+        Self { reader, text, depth: 0 }
     }
 
     pub fn offset(&self) -> u32 {
@@ -111,6 +115,41 @@ impl<'t> Xml<'t> {
                 _ => {}
             }
         }
+    }
+
+    /// What `read` makes of each child of `parent`, whose name is the plural of theirs. Many are read on all cores.
+    pub fn list<T: Send>(
+        &mut self,
+        parent: &Tag,
+        read: impl Fn(&mut Xml, &Tag) -> Result<T, Fault> + Sync,
+    ) -> Result<Vec<T>, Fault> {
+        let (plural, rest) = (parent.0.name().into_inner(), &self.text[self.offset() as usize..]);
+        let singular = plural.strip_suffix('S').unwrap_or(plural);
+        let read_all = |xml: &mut Xml| {
+            let mut items = Vec::new();
+            let is_item = |tag: &Tag| parent.name().strip_suffix('S') == Some(tag.name());
+            xml.children(|xml, tag| if is_item(tag) { read(xml, tag).map(|item| items.push(item)) } else { Ok(()) })?;
+            Ok(items)
+        };
+        let find = |text: &str, wanted: &str| memchr::memmem::find(text.as_bytes(), wanted.as_bytes());
+        let length = find(rest, &format!("</{plural}>"))
+            .filter(|&it| it > PART_SIZE && !self.text[..self.offset() as usize].ends_with("/>"));
+        let (mut parts, mut left, opening) = (Vec::new(), &rest[..length.unwrap_or_default()], format!("<{singular} "));
+        while !left.is_empty() {
+            let least = left.ceil_char_boundary(PART_SIZE);
+            let part;
+            (part, left) = left.split_at(find(&left[least..], &opening).map_or(left.len(), |at| least + at));
+            parts.push(part);
+        }
+        // A cut in the wrong place leaves a part that is not well-formed. One pass then finds what is really there.
+        let read_parts: Result<Vec<_>, Fault> = parts.par_iter().map(|part| read_all(&mut Xml::new(part))).collect();
+        let mut items = Vec::new();
+        if let Ok(parts) = read_parts {
+            items.extend(parts.into_iter().flatten());
+            self.reader.stream().consume(length.unwrap_or_default());
+        }
+        items.extend(read_all(self)?);
+        Ok(items)
     }
 
     /// The text of each child, such as the identifiers that an element refers to, with a space between.

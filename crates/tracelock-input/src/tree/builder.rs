@@ -90,7 +90,7 @@ impl<'t> Builder<'t> {
     }
 }
 
-fn check_keys(node: Node, problems: &mut Vec<Problem>) {
+pub(super) fn check_keys(node: Node, problems: &mut Vec<Problem>) {
     // Most mappings are so small that a search beats a set.
     let (mut few, mut many) = (smallvec::SmallVec::<[&str; 16]>::new(), HashSet::default());
     for (key, value) in node.pairs().into_iter().flatten() {

@@ -5,6 +5,7 @@
 mod assemble;
 mod builder;
 mod json;
+mod parts;
 mod toml;
 mod yaml;
 

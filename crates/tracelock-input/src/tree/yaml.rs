@@ -5,12 +5,19 @@ use granit_parser::{Event, Marker, Parser, Tag};
 use super::builder::Builder;
 use super::{Content, Problem, Tree};
 
+const PART_SIZE: usize = 128 << 10;
+
 impl<'t> Tree<'t> {
     /// The documents up to the first syntax error, and everything that is wrong with the text.
     pub fn from_yaml(text: &'t str) -> (Self, Vec<Problem>) {
         // JSON is YAML too.
         let as_json = text.trim_start().starts_with(['{', '[']).then(|| Self::from_json(text).ok());
-        as_json.flatten().unwrap_or_else(|| Builder::build(text.len() / 16, |builder| read(text, builder)))
+        let in_parts = || super::parts::read(text, PART_SIZE).map(|tree| (tree, Vec::new()));
+        as_json.flatten().or_else(in_parts).unwrap_or_else(|| Self::from_whole_yaml(text))
+    }
+
+    pub(super) fn from_whole_yaml(text: &'t str) -> (Self, Vec<Problem>) {
+        Builder::build(text.len() / 16, |builder| read(text, builder))
     }
 }
 

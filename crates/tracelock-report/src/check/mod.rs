@@ -37,8 +37,9 @@ pub fn check(text: &str) -> Result<Checked, NotAReport> {
     if schema != SCHEMA && schema != ORIGINAL_SCHEMA {
         return Err(NotAReport::Schema(schema));
     }
+    // To free a large report takes a sixth of the time, and no process checks more than a few.
     let report = match report {
-        Ok(report) => report,
+        Ok(report) => &*Box::leak(Box::new(report)),
         Err(error) => {
             violations.push(format!("the report does not have the form of {schema}: {error}"));
             return Ok(Checked { violations, ..Checked::default() });
@@ -46,13 +47,18 @@ pub fn check(text: &str) -> Result<Checked, NotAReport> {
     };
 
     let left_out = report.scope.iter().flat_map(|scope| &scope.left_out).map(|id| &**id).collect();
-    let mut audit =
-        Audit { report: &report, left_out, entities: HashMap::default(), cases: HashMap::default(), violations };
+    let mut audit = Audit { report, left_out, entities: HashMap::default(), cases: HashMap::default(), violations };
     audit.index();
-    audit.check_cases();
-    audit.check_sets();
-    audit.check_verdicts();
-    Ok(Checked { entities: audit.entities.len(), cases: audit.cases.len(), violations: audit.violations })
+    let mut other = Audit { violations: Vec::new(), ..audit.clone() };
+    rayon::join(
+        || audit.check_sets(),
+        || {
+            other.check_cases();
+            other.check_verdicts();
+        },
+    );
+    let violations = [audit.violations, other.violations].concat();
+    Ok(Checked { entities: audit.entities.len(), cases: audit.cases.len(), violations })
 }
 
 fn schema_of(text: &str) -> String {
@@ -64,6 +70,7 @@ fn schema_of(text: &str) -> String {
     serde_json::from_str::<Head>(text).ok().map(|head| head.schema).or_else(lenient).unwrap_or_default()
 }
 
+#[derive(Clone)]
 struct Audit<'r> {
     report: &'r Report<'r>,
     entities: HashMap<&'r str, (Kind, &'r EntityRow<'r>)>,

@@ -27,7 +27,8 @@ impl<'r> Audit<'r> {
         let attribution = &self.report.attribution;
         let mut granularity =
             Granularity { coarse_claims: attribution.granularity.coarse_claims, ..Granularity::default() };
-        let mut held = HashSet::default();
+        let (configurations, mut held) = (self.configurations(), HashSet::default());
+        held.reserve(self.cases.len());
         let mut quarantined: HashMap<&str, BTreeSet<&str>> = HashMap::default();
         for (kind, entity) in self.rows() {
             let id = &*entity.id;
@@ -36,11 +37,17 @@ impl<'r> Audit<'r> {
                 kind.is_verifiable() == entity.members.is_some(),
                 "{id} has `members` unlike its kind, or lacks them"
             );
-            let sets = self.configurations().into_iter().filter_map(|it| Some((it, members_in(entity, it)?)));
+            let is_one = self.has_one_set(entity);
+            let sets = configurations.iter().filter_map(|&it| Some((it, members_in(entity, it)?)));
+            let sets = sets.take(if is_one { 1 } else { usize::MAX });
             for (configuration, member) in sets.flat_map(|(it, members)| members.iter().map(move |member| (it, member)))
             {
                 if let Some(case) = member.case.as_deref().filter(|_| member.rig.is_none()) {
-                    require!(self, held.insert((configuration, case, id)), "{id} holds {case} twice");
+                    require!(
+                        self,
+                        held.insert((configuration.filter(|_| !is_one), case, id)),
+                        "{id} holds {case} twice"
+                    );
                 }
                 let case = member.case.as_deref().and_then(|case| self.cases.get(case)).copied();
                 match case {

@@ -26,6 +26,13 @@ impl<'r> Audit<'r> {
         names.iter().map(|name| Some(&**name)).chain(names.is_empty().then_some(None)).collect()
     }
 
+    /// Whether nothing that the set of `row` rests on depends on the configuration, so that one check does for all.
+    pub(super) fn has_one_set(&self, row: &EntityRow) -> bool {
+        let cases = members(row).iter().filter_map(|member| self.cases.get(member.case.as_deref()?));
+        self.report.configurations.is_empty()
+            || (row.members_in.is_empty() && cases.flat_map(|case| &case.results).all(|it| it.configuration.is_none()))
+    }
+
     /// `None` if no result of the case counts there.
     pub(super) fn outcome(&self, case: &CaseRow, configuration: Option<&str>) -> Option<Outcome> {
         let rigs = self.report.scope.as_ref().map_or(&[][..], |scope| &scope.environments);
@@ -54,11 +61,12 @@ impl<'r> Audit<'r> {
     }
 
     /// No owned case may be left out of a set that it counts in. `held` has the configuration, case and entity of
-    /// each member.
+    /// each member, with no configuration where it is a member in all.
     pub(super) fn check_membership(&mut self, held: &HashSet<(Option<&str>, &str, &str)>) {
         let tests: HashMap<&str, &TestCaseRow> = self.report.test_cases.iter().map(|test| (&*test.id, test)).collect();
         let (cases, configurations) = (&self.report.cases, self.configurations());
-        for (row, &configuration) in cases.iter().flat_map(|row| configurations.iter().map(move |it| (row, it))) {
+        let doubtful = cases.iter().filter(|row| !owners(row).all(|owner| held.contains(&(None, &row.case, owner))));
+        for (row, &configuration) in doubtful.flat_map(|row| configurations.iter().map(move |it| (row, it))) {
             let counts = self.outcome(row, configuration).is_some();
             for owner in owners(row).filter(|_| counts) {
                 let applies = |test: &TestCaseRow| {
@@ -69,7 +77,7 @@ impl<'r> Audit<'r> {
                 let is_present =
                     self.entities.get(owner).is_some_and(|(_, entity)| members_in(entity, configuration).is_some());
                 let is_expected = is_present && (row.tests.is_empty() || row.tests.iter().any(|name| is_due(name)));
-                let is_held = held.contains(&(configuration, &row.case, owner));
+                let is_held = [None, configuration].iter().any(|&it| held.contains(&(it, &row.case, owner)));
                 require!(
                     self,
                     is_held || !is_expected,

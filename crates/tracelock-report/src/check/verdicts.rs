@@ -110,11 +110,14 @@ impl<'r> Audit<'r> {
         let suspect: Vec<bool> = rows.iter().map(|row| row.suspect).collect();
         // By entity: its standing and its set where it stands worst.
         let mut deciding: Vec<Option<(Standing, Tally, &[MemberRow])>> = vec![None; rows.len()];
+        // A set that is the same in all configurations stays from the first that has it.
+        let (mut sets, mut is_settled) = (vec![Tally::default(); rows.len()], vec![false; rows.len()]);
+        let is_one: Vec<_> = rows.iter().map(|row| self.has_one_set(row)).collect();
         for configuration in self.configurations() {
-            let mut sets = Vec::with_capacity(rows.len());
-            for ((_, entity), row) in model.entities().zip(&rows) {
-                let (listed, demand) =
-                    (members_in(row, configuration).unwrap_or_default().iter(), model.demand(entity));
+            let present: Vec<_> = rows.iter().map(|row| members_in(row, configuration)).collect();
+            for ((id, entity), row) in model.entities().zip(&rows) {
+                let Some(listed) = present[id.index()].filter(|_| !is_settled[id.index()]) else { continue };
+                let (listed, demand) = (listed.iter(), model.demand(entity));
                 let members: Vec<_> =
                     listed.clone().map(|it| self.member(row, it, configuration, model, &unlocked)).collect();
                 let mut set = match covers.get(&*row.id) {
@@ -130,12 +133,11 @@ impl<'r> Audit<'r> {
                 };
                 // Without stamps, mixed builds can only be taken on trust where they would lower a verdict.
                 set.mixed_builds |= self.report.policy.is_none() && row.status == Verdict::Incomplete.name();
-                sets.push(set);
+                (sets[id.index()], is_settled[id.index()]) = (set, is_one[id.index()]);
             }
-            let standings =
-                verdict::roll_up(model, &sets, &suspect, |id| members_in(rows[id.index()], configuration).is_some());
-            for (((row, worst), standing), set) in rows.iter().zip(&mut deciding).zip(standings).zip(sets) {
-                let Some(members) = members_in(row, configuration) else { continue };
+            let standings = verdict::roll_up(model, &sets, &suspect, |id| present[id.index()].is_some());
+            for (at, (row, standing)) in rows.iter().zip(standings).enumerate() {
+                let (Some(members), worst) = (present[at], &mut deciding[at]) else { continue };
                 if let Some(name) = configuration {
                     self.compare(
                         || format!("the verdict of {} in {name}", row.id),
@@ -144,7 +146,7 @@ impl<'r> Audit<'r> {
                     );
                 }
                 if worst.as_ref().is_none_or(|(worst, ..)| standing.verdict < worst.verdict) {
-                    *worst = Some((standing, set, members));
+                    *worst = Some((standing, sets[at].clone(), members));
                 }
             }
         }
@@ -180,7 +182,8 @@ impl<'r> Audit<'r> {
                 policy.current_build.iter().map(|(key, value)| ((&**key).into(), (&**value).into())).collect();
             // The report does not say which of a case's results is stored or expired, only whether any is.
             let is_old = |case: &CaseRow| {
-                let is_unstamped = case.stored && current.iter().any(|stamp| !stamps.contains(stamp));
+                // Nor does it say which comes from a manual sheet, which must have the stamp too.
+                let is_unstamped = (case.stored || row.stale) && current.iter().any(|stamp| !stamps.contains(stamp));
                 if case.results.len() > 1 {
                     row.stale && (case.expired || case.stored)
                 } else {
