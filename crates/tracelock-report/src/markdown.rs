@@ -18,19 +18,23 @@ use crate::{descriptions, documents};
 
 /// `text` as it would be read: on one line, with nothing that Markdown, HTML or a table would act on.
 pub fn escape(text: &str) -> Cow<'_, str> {
-    let is_markup = |c: char| "\\`*_[]<>|&~$".contains(c);
-    if !text.contains(|c: char| is_markup(c) || c.is_control() || !c.is_ascii()) {
-        return Cow::Borrowed(text);
-    }
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let chars: Vec<char> = safe(&line).chars().collect();
+    let is_markup = |c: char| matches!(c, '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$');
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~');
+    let line = match text.bytes().all(is_plain) {
+        true => safe(text),
+        false => safe(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned().into(),
+    };
     // An underscore inside a word starts no emphasis, and test names are full of them.
     let is_inside_word =
-        |at: usize| at > 0 && chars[at - 1].is_alphanumeric() && chars.get(at + 1).is_some_and(|c| c.is_alphanumeric());
-    let escaped = chars.iter().enumerate().flat_map(|(at, &c)| {
-        (is_markup(c) && !(c == '_' && is_inside_word(at))).then_some('\\').into_iter().chain([c])
-    });
-    Cow::Owned(escaped.collect())
+        |at: usize| line[..at].ends_with(char::is_alphanumeric) && line[at + 1..].starts_with(char::is_alphanumeric);
+    let (mut escaped, mut copied) = (String::new(), 0);
+    for (at, byte) in line.bytes().enumerate().filter(|&(_, byte)| is_markup(byte.into())) {
+        if byte != b'_' || !is_inside_word(at) {
+            escaped.extend([&line[copied..at], "\\"]);
+            copied = at;
+        }
+    }
+    if escaped.is_empty() { line } else { Cow::Owned(escaped + &line[copied..]) }
 }
 
 /// A table whose cells are escaped already.

@@ -68,7 +68,7 @@ impl<'a> Side<'a> {
             kind: entity.kind,
             verdict: assessment.verdict(id),
             is_in_scope: entity.is_in_scope(),
-            row: json::entity_row(assessment, id),
+            row: json::lean_row(assessment, id),
         });
         let head = json!({
             "policy": json::policy(assessment),

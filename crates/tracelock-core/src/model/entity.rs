@@ -215,7 +215,9 @@ impl Entity {
     }
 
     pub fn title(&self) -> &str {
-        self.text(Field::Title).unwrap_or_default()
+        // A waiver needs none, but lists and graphs would show it blank.
+        let reason = || self.text(Field::Rationale).filter(|_| self.kind == Kind::Waiver);
+        self.text(Field::Title).or_else(reason).unwrap_or_default()
     }
 
     /// What it demands, in full.

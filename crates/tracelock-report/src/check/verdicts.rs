@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use tracelock_core::evidence::Stamp;
 use tracelock_core::findings::{coverage_drift, lock_owner_changed, suspect, unlocked_member};
 use tracelock_core::members::{Member, State, Via, is_stale};
@@ -113,8 +114,16 @@ impl<'r> Audit<'r> {
         // A set that is the same in all configurations stays from the first that has it.
         let (mut sets, mut is_settled) = (vec![Tally::default(); rows.len()], vec![false; rows.len()]);
         let is_one: Vec<_> = rows.iter().map(|row| self.has_one_set(row)).collect();
-        for configuration in self.configurations() {
-            let present: Vec<_> = rows.iter().map(|row| members_in(row, configuration)).collect();
+        // Row by row, since looking each up once for each configuration would miss the cache every time.
+        let configurations = self.configurations();
+        let stated_in = |row: &&EntityRow| configurations.iter().map(|it| row.verdicts.get((*it)?).copied()).collect();
+        let stated: Vec<Vec<_>> = rows.par_iter().map(stated_in).collect();
+        for (column, configuration) in configurations.into_iter().enumerate() {
+            let members_here = |(row, stated): (&&'r EntityRow, &Vec<Option<_>>)| match row.members_in.is_empty() {
+                true => (configuration.is_none() || stated[column].is_some()).then(|| members(row)),
+                false => members_in(row, configuration),
+            };
+            let present: Vec<_> = rows.iter().zip(&stated).map(members_here).collect();
             for ((id, entity), row) in model.entities().zip(&rows) {
                 let Some(listed) = present[id.index()].filter(|_| !is_settled[id.index()]) else { continue };
                 let (listed, demand) = (listed.iter(), model.demand(entity));
@@ -141,8 +150,8 @@ impl<'r> Audit<'r> {
                 if let Some(name) = configuration {
                     self.compare(
                         || format!("the verdict of {} in {name}", row.id),
-                        &row.verdicts[name],
-                        &standing.verdict,
+                        &stated[at][column],
+                        &Some(standing.verdict),
                     );
                 }
                 if worst.as_ref().is_none_or(|(worst, ..)| standing.verdict < worst.verdict) {

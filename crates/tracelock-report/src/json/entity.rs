@@ -12,6 +12,15 @@ use crate::annotations;
 const MESSAGE_LENGTH: usize = 300;
 
 pub fn row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a> {
+    build(assessment, id, true)
+}
+
+/// Without `evidence`, which only repeats the members.
+pub fn lean_row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a> {
+    build(assessment, id, false)
+}
+
+fn build<'a>(assessment: &Assessment<'a>, id: EntityId, with_evidence: bool) -> EntityRow<'a> {
     let model = assessment.model;
     let entity = &model[id];
     let text = |field| entity.text(field).map(Str::from);
@@ -58,8 +67,8 @@ pub fn row<'a>(assessment: &Assessment<'a>, id: EntityId) -> EntityRow<'a> {
         let others = assessment.other_sets(id).map(|(it, members)| (model[it].name.as_str().into(), rows(&members)));
         row.members_in = others.filter(|(_, members)| *members != deciding).collect();
         row.members = Some(deciding);
-        row.evidence =
-            members.iter().filter(|member| member.owned).map(|member| evidence_row(assessment, member)).collect();
+        let owned = members.iter().filter(|member| with_evidence && member.owned);
+        row.evidence = owned.map(|member| evidence_row(assessment, member)).collect();
         row.evidence.sort_by(|a, b| (&a.target, &a.name).cmp(&(&b.target, &b.name)));
     }
     if let Some(annotated) = &assessment.attribution.options.annotated {

@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::io;
 
 pub use attribution::{CaseRows, section as attribution_section};
-pub use entity::{member_row, row as entity_row};
+pub use entity::{lean_row, member_row, row as entity_row};
 use indexmap::IndexMap;
 use tracelock_core::Assessment;
 use tracelock_core::evidence::Feed;
