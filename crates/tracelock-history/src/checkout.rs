@@ -53,10 +53,12 @@ impl Repository {
 
     /// `now` is the project in the work tree.
     pub fn since(&self, project: &Project, request: &Request, revision: &str, now: &Loaded) -> Result<Since, Error> {
-        let (commit, head) = (self.resolve(revision)?, self.resolve("HEAD")?);
+        let ((commit, head), changed) =
+            rayon::join(|| (self.resolve(revision), self.resolve("HEAD")), || self.changed_files());
+        let (commit, head) = (commit?, head?);
         let version = Past::new(self, project, request)?.at(commit.as_deref());
-        let mut changed: BTreeSet<_> = self.changed_files()?.into_iter().map(|file| file.path).collect();
-        if let Some((commit, head)) = commit.as_ref().zip(head.as_ref()) {
+        let mut changed: BTreeSet<_> = changed?.into_iter().map(|file| file.path).collect();
+        if let Some((commit, head)) = commit.as_ref().zip(head.as_ref()).filter(|(commit, head)| commit != head) {
             let options = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", commit, head];
             let listing = git::run(git::reading(&self.top).args(options), "")?;
             changed.extend(listing.split_terminator('\0').map(|path| self.shown(path)));

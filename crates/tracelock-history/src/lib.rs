@@ -65,7 +65,9 @@ impl Repository {
         let verify =
             |name: &str| git::line(git::reading(&self.top).args(["rev-parse", "--verify", "--quiet", name])).ok();
         // `^HEAD` would be verified too, as the start of a range.
-        let object = Some(revision).filter(|it| !it.starts_with(['-', '^'])).and_then(verify);
+        let name = Some(revision).filter(|it| !it.starts_with(['-', '^']));
+        // After a colon, as in `:/Fix`, all that follows would be taken for the text or the path.
+        let object = name.and_then(|it| if it.contains(':') { verify(it) } else { Some(it.into()) });
         match object.and_then(|object| verify(&format!("{object}^{{commit}}"))) {
             None if revision != "HEAD" => Err(Error::Usage(format!(
                 "`{revision}` is no revision of this repository; name a commit, a branch, a tag or {WORKTREE}"

@@ -18,6 +18,10 @@ requirements:
           - diff/rule-turned-off
           - diff/honest-changes
           - diff/two-reports
+          - diff/in-disguise
+          - diff/waiver-in-store
+          - diff/plan
+          - diff/source-scope
   - id: REQ-702
     title: Baselines
     description: >-
@@ -29,6 +33,7 @@ requirements:
           - baseline/adopt
           - baseline/new-shortfall
           - baseline/ground-is-held
+          - baseline/figures
           - baseline/blind-gate
           - baseline/other-configuration
   - id: REQ-703
@@ -42,6 +47,7 @@ requirements:
           - impact/text
           - impact/code-and-tests
           - impact/source
+          - impact/from-outside
   - id: REQ-704
     title: Bundles
     description: >-

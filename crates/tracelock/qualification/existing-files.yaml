@@ -47,6 +47,7 @@ requirements:
           - markdown/bom-and-crlf
           - false-passes/utf16-junit
           - false-passes/requirement-not-utf8
+          - false-passes/configuration-not-utf8
   - id: REQ-304
     title: Other tools' locks and commands
     description: >-

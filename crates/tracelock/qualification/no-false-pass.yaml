@@ -20,6 +20,7 @@ requirements:
           - false-passes/suite-level-error
           - false-passes/one-pass-one-failure
           - false-passes/failing-record-beside-functions
+          - false-passes/record-drops-out
   - id: REQ-102
     title: Skipped evidence
     description: >-
@@ -82,6 +83,8 @@ requirements:
           - store/current-build
           - store/stale-requirement
           - false-passes/reworded-after-junit
+          - exchange/manual-sheet
+          - exchange/manual-procedure
           - false-passes/old-report-ingested-again
           - trlc/tag-versions
   - id: REQ-107

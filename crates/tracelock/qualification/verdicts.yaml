@@ -141,6 +141,8 @@ requirements:
         cases:
           - waivers/in-force
           - waivers/whole
+          - waivers/claimed-level
+          - waivers/not-as-meant
           - waivers/roll-up
           - waivers/shared-case
           - waivers/no-cover-for-doubt

@@ -62,6 +62,7 @@ enum Part {
     Pages,
     Audit,
     Sweep,
+    Examples,
 }
 
 struct Session {
@@ -98,6 +99,7 @@ impl Bench {
             (Part::Pages, Session::pages),
             (Part::Audit, Session::audit),
             (Part::Sweep, Session::sweep),
+            (Part::Examples, Session::examples),
         ];
         for (_, run) in parts.into_iter().filter(|(part, _)| session.bench.only.is_none_or(|only| only == *part)) {
             run(&session)?;

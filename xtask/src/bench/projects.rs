@@ -63,10 +63,6 @@ impl Session {
         }
         let [ours, gate] = self.time([self.tracelock(&medium, "check-report report.json"), gate(&medium, "")])?;
         row("`check-report`, 10,000", ours, "`gate`", gate, None);
-
-        let example = crate::repository().join("examples/infusion-pump");
-        let [ours, git] = self.time([self.tracelock(&example, "gate"), Job::new(&example, "git", ["--version"])])?;
-        row("`gate`, the example", ours, "`git --version`", git, None);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Every command that reads a project, and the editor's main requests, on each format, size and shape.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::Context;
@@ -36,6 +37,10 @@ const COMMANDS: &[&str] = &[
     "impact HEAD",
     "history ID",
     "check-report r.json",
+    "export --out r.csv",
+    "export --out r.reqif",
+    "export --out r.xlsx",
+    "bundle create --out r.zip",
 ];
 const REQUESTS: [&str; 5] = ["parts/overview", "parts/index", "parts/entities-0", "parts/cases-0", "forms"];
 
@@ -58,30 +63,48 @@ impl Session {
             let project = self.scratch.path().join("shape");
             add(name.into(), shape.write(&project, self.bench.seed).map(|()| project))?;
         }
-        let line = |first: &str, cells: Vec<&str>| println!("| {first} | {} |", cells.join(" | "));
-        println!();
-        line("Command", columns.iter().map(|it| it.0.as_str()).collect());
-        line("---", vec!["---"; columns.len()]);
-        let labels = ["`gate`, seconds".into(), "`gate`, MB".into()].into_iter();
-        let labels =
-            labels.chain(COMMANDS.iter().map(|it| format!("`{it}`"))).chain(REQUESTS.map(|it| format!("editor: {it}")));
-        labels
-            .enumerate()
-            .for_each(|(at, label): (_, String)| line(&label, columns.iter().map(|it| it.1[at].as_str()).collect()));
+        let requests = REQUESTS.map(|it| format!("editor: {it}"));
+        print_table(
+            ["`gate`, seconds".into(), "`gate`, MB".into()].into_iter().chain(labels()).chain(requests),
+            &columns,
+        );
         Ok(())
     }
 
-    fn column(&self, project: &Path) -> anyhow::Result<Vec<String>> {
-        ["init --quiet", "add model", "commit --quiet --message Start", "repack -adq"]
-            .iter()
-            .try_for_each(|line| Job::git(project, line).run().map(drop))?;
-        let entities = std::process::Command::new(&self.binary)
-            .args(["entities", "--model", "model", "--json"])
-            .current_dir(project)
-            .output()?;
-        let entities: Vec<serde_json::Value> = serde_json::from_slice(&entities.stdout)?;
+    /// As [`Self::sweep`], on the examples, and against `git --version`.
+    pub(super) fn examples(&self) -> anyhow::Result<()> {
+        let mut columns = Vec::new();
+        for name in ["infusion-pump", "power-window", "lane-keeping"] {
+            let original = crate::repository().join("examples").join(name);
+            Job::new(self.scratch.path(), "cp", ["-R".as_ref(), original.as_path(), ".".as_ref()]).run()?;
+            let project = self.scratch.path().join(name);
+            let (id, mut cells) = (self.commit(&project, ".", &[])?, Vec::new());
+            for command in ["gate"].iter().chain(COMMANDS) {
+                let job = self.tracelock(&project, &command.replace("ID", &id)).whatever_the_check();
+                let [ours, git] = self.time([job, Job::new(&project, "git", ["--version"])])?;
+                cells.push(format!("{:.1}", ours.seconds / git.seconds));
+            }
+            columns.push((name.into(), cells));
+        }
+        print_table(std::iter::once("`gate`".into()).chain(labels()), &columns);
+        Ok(())
+    }
+
+    /// Commits `path`, packed as in a clone, and returns the id of the last requirement.
+    fn commit(&self, project: &Path, path: &str, flags: &[&str]) -> anyhow::Result<String> {
+        for line in ["init --quiet", &format!("add {path}"), "commit --quiet --message Start", "repack -adq"] {
+            Job::git(project, line).run()?;
+        }
+        let listing =
+            Command::new(&self.binary).args(["entities", "--json"]).args(flags).current_dir(project).output()?;
+        let entities: Vec<serde_json::Value> =
+            serde_json::from_slice(&listing.stdout).context("the model is not valid")?;
         let id = entities.iter().rev().find(|it| it["kind"] == "requirement").and_then(|it| it["id"].as_str());
-        let id = id.context("the project has no requirement")?;
+        Ok(id.context("the project has no requirement")?.into())
+    }
+
+    fn column(&self, project: &Path) -> anyhow::Result<Vec<String>> {
+        let id = &self.commit(project, "model", &["--model", "model"])?;
         let job = |command: &str| {
             let line = match command.split(' ').next() {
                 Some("check-report") => command.into(),
@@ -115,6 +138,18 @@ impl Session {
         })?;
         Ok([vec![format!("{:.3}", gate.seconds), format!("{:.0}", gate.megabytes)], cells, requests].concat())
     }
+}
+
+fn labels() -> impl Iterator<Item = String> {
+    COMMANDS.iter().map(|it| format!("`{it}`"))
+}
+
+fn print_table(labels: impl Iterator<Item = String>, columns: &[(String, Vec<String>)]) {
+    let line = |first: &str, cells: Vec<&str>| println!("| {first} | {} |", cells.join(" | "));
+    println!();
+    line("Command", columns.iter().map(|it| it.0.as_str()).collect());
+    line("---", vec!["---"; columns.len()]);
+    labels.enumerate().for_each(|(at, label)| line(&label, columns.iter().map(|it| it.1[at].as_str()).collect()));
 }
 
 const _: () = assert!(COMMANDS.len().is_multiple_of(4));

@@ -40,7 +40,7 @@ pub fn write(files: &BTreeMap<String, PathBuf>) -> io::Result<Vec<u8>> {
 
 fn single(name: &str, bytes: &[u8]) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Deflated);
-    let options = options.system(zip::System::Unix).unix_permissions(0o644);
+    let options = options.compression_level(Some(3)).system(zip::System::Unix).unix_permissions(0o644);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     zip.start_file(name, options.large_file(bytes.len() as u64 >= u32::MAX.into()))?;
     zip.write_all(bytes)?;
