@@ -56,7 +56,15 @@ SETTINGS = {
     ),
     "docs/spec.md": ("extensions", "tracelock check"),
     "docs/store.md": ("power-window", ""),
-    "docs/views.md": ("power-window", ""),
+    "docs/views.md": (
+        None,
+        (
+            "mkdir requirements && echo 'requirements: [{id: REQ-1, title: Stop, asil: D}]\n"
+            "config: {rules: {requirement-orphan: off}}\n"
+            "test_cases: [{id: TC-1, title: Unit, verifies: [REQ-1], level: L1}, {id: TC-2, title: Rig, verifies: [REQ-1], level: L5}]"
+            "' > requirements/model.yaml"
+        ),
+    ),
 }
 
 

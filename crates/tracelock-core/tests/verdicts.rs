@@ -111,6 +111,7 @@ fn a_set_is_complete_if_all_has_run_and_awaits_only_what_is_elsewhere() {
         ("passed, missing", false, false),
         ("passed elsewhere", true, false),
         ("passed, passed elsewhere, not-run elsewhere, skipped elsewhere", false, true),
+        ("passed, not-run elsewhere", false, true),
         ("failed, not-run elsewhere", false, false),
     ] {
         let tally = tally(set, None, &policy, Doubt::None);
@@ -223,6 +224,23 @@ fn a_refined_requirement_weighs_its_own_set_and_its_children() {
             (&[("inspection", ""), ("", "passed inspection")], UnderVerified, "inspection too-low"),
         ],
     );
+}
+
+#[test]
+fn a_level_is_passed_up_through_requirements_without_a_set() {
+    let entity = |at: usize| {
+        let mut entity = Entity::new(Kind::Requirement, format!("R-{at}").into(), Span::default());
+        entity.fields.push((Field::Method, Located { value: "hil".into(), span: Span::default() }));
+        entity
+            .links
+            .extend((at > 0).then(|| Link::new(Relation::Refines, format!("R-{}", at - 1).into(), Span::default())));
+        entity
+    };
+    let model = Model::new(Draft { entities: (0..3).map(entity).collect(), ..Draft::default() });
+    for (lowest, expected) in [("passed hil", Verified), ("failed hil waived", Waived)] {
+        let sets = ["", "", lowest].map(|set| tally(set, Some("hil"), &model.policy, Doubt::None));
+        assert_eq!(roll_up(&model, &sets, &[false; 3], |_| true)[0].verdict, expected);
+    }
 }
 
 #[test]

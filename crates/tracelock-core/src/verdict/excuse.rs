@@ -59,7 +59,6 @@ fn as_pass<'a>(member: &Member<'a>) -> Member<'a> {
         state: State::Passed,
         stale: false,
         flaky: false,
-        out_of_lane: false,
         stamps: Cow::Borrowed(&[]),
         level: if is_unknown { ANY_LEVEL } else { member.level },
         ..member.clone()
