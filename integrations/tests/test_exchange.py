@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import json
 import shutil
 import subprocess
 
@@ -185,3 +186,14 @@ def test_a_large_reqif_file_is_read_whole_and_in_order(run, tmp_path):
         assert [line.split("\t")[0:3:2] for line in listed] == [
             [f"REQ-{n}", f"{name}/{name}.yaml:{2 * n}"] for n in range(1, 4001)
         ]
+
+
+def test_a_long_chain_of_refinements_comes_back(run, tmp_path):
+    chain = [{"id": f"REQ-{n}", "title": "Step", "refines": [f"REQ-{n - 1}"]} for n in range(2, 3001)]
+    chain.insert(0, {"id": "REQ-1", "title": "Start"})
+    (tmp_path / "model.json").write_text(
+        json.dumps({"config": {"rules": {"requirement-orphan": "off"}}, "requirements": chain})
+    )
+    run("export -m model.json --out chain.reqif")
+    run("import chain.reqif --out back")
+    assert yaml.safe_load((tmp_path / "back/chain.yaml").read_text())["requirements"] == chain

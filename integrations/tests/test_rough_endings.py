@@ -174,3 +174,15 @@ def test_ctrl_c_while_a_report_is_written_leaves_no_file(project):
         running.send_signal(signal.SIGINT)
     assert running.returncode == -signal.SIGINT
     assert files(project) == before
+
+
+@pytest.mark.parametrize("command", ["diff HEAD", "impact HEAD", "bundle create --out bundle.zip"])
+def test_no_temporary_file_is_left(project, tmp_path, command):
+    for line in "init -q", "add -A", "-c user.name=Test -c user.email=test@example.com commit -qm Start":
+        subprocess.run(["git", *line.split()], cwd=project.root, check=True)
+    project.file("yaml").write_text(project.file("yaml").read_text() + "# Changed\n")
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    for line in [f"{command} {JUDGED}"] + ["bundle verify bundle.zip"] * command.startswith("bundle"):
+        assert project.run(line, env={"TMPDIR": str(scratch)}).returncode == 0
+    assert list(scratch.iterdir()) == []

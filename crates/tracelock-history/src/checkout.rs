@@ -44,6 +44,7 @@ impl Repository {
             Error::Usage(why) => Error::Usage(format!("at {revision}: {why}")),
             error => error,
         });
+        version.revision.remove_copies();
         version.revision.objects.check()?;
         let loaded = loaded?;
         let fresh = loaded.evidence.files.iter().filter(|file| file.stored.is_none());

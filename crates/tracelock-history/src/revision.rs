@@ -46,6 +46,11 @@ impl Revision {
         Ok(scratch.path().join(self.repository.inside(path).unwrap_or_default()))
     }
 
+    /// For a caller whose project will outlive the process, and so never drop this.
+    pub fn remove_copies(&self) {
+        self.scratch.get().into_iter().flatten().for_each(|scratch| _ = fs::remove_dir_all(scratch));
+    }
+
     pub fn find(&self, path: &Path) -> Option<Resolved> {
         self.follow(&self.repository.inside(path)?, MAX_LINKS)
     }

@@ -50,7 +50,10 @@ impl Session {
         let mut columns = Vec::new();
         let mut add = |name: String, project: anyhow::Result<PathBuf>| {
             let project = project?;
-            columns.push((name, self.column(&project)?));
+            let column = self.column(&project)?;
+            // The table is a long time coming.
+            eprintln!("{name}: {}", column.join(" "));
+            columns.push((name, column));
             Ok::<_, anyhow::Error>(std::fs::remove_dir_all(project)?)
         };
         for (format, &size) in

@@ -71,7 +71,11 @@ impl Causes<'_> {
                 true if is_method => self.add(child, Cause::Text, &format!("its method {} has changed", change.id)),
                 true => {
                     self.add(child, Cause::Parent, &format!("{} above it has changed", change.id));
-                    open.extend(model.children(child));
+                    // One that is reworded itself answers for those below it.
+                    let was = old.find(&model[child].id).map(|id| &old[id]).filter(|it| it.is_in_scope());
+                    if was.is_none_or(|was| model.fingerprint(was) == model.fingerprint(&model[child])) {
+                        open.extend(model.children(child));
+                    }
                 }
                 false => {}
             }

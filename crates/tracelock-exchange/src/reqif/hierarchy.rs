@@ -8,6 +8,9 @@ use super::{Document, Element, Node, own_id};
 use crate::export::Exported;
 use crate::fields;
 
+/// Readers limit how deep XML may nest. What lies deeper stands at the top, and its relation says where it belongs.
+const DEEPEST: usize = 30;
+
 /// The objects are those of `entities`, in the same order. Returns the links that the nesting stands for.
 pub fn arrange<'e>(document: &mut Document, entities: &'e [Exported], project: &str) -> Links<'e> {
     let Document { objects, specifications, nodes, nesting_links, .. } = document;
@@ -48,9 +51,11 @@ pub fn arrange<'e>(document: &mut Document, entities: &'e [Exported], project: &
     let by_id: HashMap<&str, usize> = entities.iter().map(|it| it.id).zip(0..).collect();
     let is_new = |at: &usize| objects[*at].type_id.is_empty();
     let node_id = |at: usize| own_id(&["node", &objects[at].id]);
+    let parent_of = |child: &usize| names(*child, "refines").find_map(|id| by_id.get(id).copied());
     let own = own_id(&["specification", project]);
     for child in (0..objects.len()).filter(is_new) {
-        let parent = names(child, "refines").find_map(|id| by_id.get(id).copied()).filter(|_| nesting_links);
+        let is_too_deep = std::iter::successors(Some(child), parent_of).nth(DEEPEST).is_some();
+        let parent = parent_of(&child).filter(|_| nesting_links && !is_too_deep);
         let holder = |at: usize| if is_new(&at) { Some(node_id(at)) } else { first_nodes.get(&at).cloned() };
         // Its link is written as a relation too, which is what other tools trace by.
         let parent = parent.and_then(holder).unwrap_or_else(|| own.clone());
