@@ -1,10 +1,11 @@
 //! Every command that reads a project, and the editor's main requests, on each format, size and shape.
 
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use super::Session;
 use super::measure::Job;
@@ -43,6 +44,12 @@ const COMMANDS: &[&str] = &[
     "bundle create --out r.zip",
 ];
 const REQUESTS: [&str; 5] = ["parts/overview", "parts/index", "parts/entities-0", "parts/cases-0", "forms"];
+
+#[derive(serde::Deserialize)]
+struct Listed {
+    id: String,
+    kind: String,
+}
 
 impl Session {
     /// Prints a table with a column for each project. A cell is the ratio to that project's `gate`.
@@ -98,12 +105,19 @@ impl Session {
         for line in ["init --quiet", &format!("add {path}"), "commit --quiet --message Start", "repack -adq"] {
             Job::git(project, line).run()?;
         }
-        let listing =
-            Command::new(&self.binary).args(["entities", "--json"]).args(flags).current_dir(project).output()?;
-        let entities: Vec<serde_json::Value> =
-            serde_json::from_slice(&listing.stdout).context("the model is not valid")?;
-        let id = entities.iter().rev().find(|it| it["kind"] == "requirement").and_then(|it| it["id"].as_str());
-        Ok(id.context("the project has no requirement")?.into())
+        // A child's peak memory starts at this process's, so nothing large is held here.
+        let mut command = Command::new(&self.binary);
+        command
+            .args(["entities", "--json"])
+            .args(flags)
+            .current_dir(project)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut listing = command.spawn()?;
+        let entities = listing.stdout.take().map(|out| serde_json::from_reader::<_, Vec<Listed>>(BufReader::new(out)));
+        ensure!(listing.wait()?.success(), "the model in {} is not valid", project.display());
+        let last = entities.transpose()?.into_iter().flatten().rfind(|it| it.kind == "requirement");
+        Ok(last.context("the project has no requirement")?.id)
     }
 
     fn column(&self, project: &Path) -> anyhow::Result<Vec<String>> {
@@ -129,12 +143,8 @@ impl Session {
         let requests = self.serving(project, |url| {
             let time = |request: &str| {
                 let start = Instant::now();
-                ureq::get(format!("{url}api/{request}"))
-                    .call()?
-                    .body_mut()
-                    .with_config()
-                    .limit(u64::MAX)
-                    .read_to_vec()?;
+                let mut answer = ureq::get(format!("{url}api/{request}")).call()?.into_body().into_reader();
+                std::io::copy(&mut answer, &mut std::io::sink())?;
                 Ok(format!("{:.2}", start.elapsed().as_secs_f64() / gate.seconds))
             };
             REQUESTS.iter().map(|request| time(request)).collect::<anyhow::Result<Vec<_>>>()
