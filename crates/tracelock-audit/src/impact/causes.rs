@@ -29,6 +29,10 @@ pub fn find<'a>(then: &'a Since, assessment: &Assessment<'a>) -> Causes<'a> {
     causes
 }
 
+fn in_scope<'m>(model: &'m Model, id: &str) -> Option<&'m Entity> {
+    model.find(id).map(|id| &model[id]).filter(|it| it.is_in_scope())
+}
+
 impl Causes<'_> {
     /// What is said of a test case is said of the requirements that it verifies.
     fn add(&mut self, holder: EntityId, cause: Cause, message: &str) {
@@ -52,7 +56,7 @@ impl Causes<'_> {
             return self.of_test(change, was, test);
         }
         let Some(id) = id else { return };
-        let Some(was) = was.filter(|it| it.is_in_scope()) else {
+        let Some(was) = in_scope(old, &change.id) else {
             return self.add(id, Cause::New, if was.is_some() { "it has come into scope" } else { "it is new" });
         };
         if change.fields.contains_key("claims") {
@@ -72,7 +76,7 @@ impl Causes<'_> {
                 true => {
                     self.add(child, Cause::Parent, &format!("{} above it has changed", change.id));
                     // One that is reworded itself answers for those below it.
-                    let was = old.find(&model[child].id).map(|id| &old[id]).filter(|it| it.is_in_scope());
+                    let was = in_scope(old, &model[child].id);
                     if was.is_none_or(|was| model.fingerprint(was) == model.fingerprint(&model[child])) {
                         open.extend(model.children(child));
                     }
@@ -87,7 +91,7 @@ impl Causes<'_> {
         let (old, model) = (&self.then.model, self.model);
         let variants: HashMap<_, _> = old.configuration_ids().map(|it| (&old[it].name, it)).collect();
         for (id, is) in model.of_kind(Kind::Requirement) {
-            let Some(was) = old.find(&is.id).map(|id| &old[id]).filter(|it| it.is_in_scope()) else { continue };
+            let Some(was) = in_scope(old, &is.id) else { continue };
             let [before, now] = [old.demand(was), model.demand(is)].map(|level| level.map(|it| it.name));
             if let Some(level) = now.filter(|_| before != now && was.text(Field::Method) == is.text(Field::Method)) {
                 self.add(id, Cause::Text, &format!("it now demands {level}"));

@@ -13,8 +13,7 @@ use tracelock_core::Assessment;
 use tracelock_core::gaps::Gap;
 use tracelock_core::members::State;
 use tracelock_core::model::Kind;
-use tracelock_core::text::counted;
-use tracelock_core::text::is_unprintable;
+use tracelock_core::text::{counted, is_unprintable};
 use tracelock_core::verdict::Verdict;
 
 use crate::json::{self, KINDS};
