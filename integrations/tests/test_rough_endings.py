@@ -57,6 +57,8 @@ def limited(which, most):
 
 
 ONE_GIGABYTE = limited(resource.RLIMIT_AS, 10**9)
+# Root reads any file, unless it gives that right up.
+AS_A_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 
 
 @pytest.fixture(scope="module")
@@ -110,9 +112,12 @@ def test_an_archive_that_unpacks_to_too_much_is_refused(project, name):
 def test_a_file_that_cannot_be_opened_is_named(project, kind):
     path = project.file(kind)
     path.chmod(0)
-    # Root reads any file, unless it gives that right up.
-    launcher = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
-    assert_refused(project.read(kind, launcher=launcher), path.name, "ermission denied")
+    assert_refused(project.read(kind, launcher=AS_A_USER), path.name, "ermission denied")
+
+
+def test_an_export_replaces_no_file_that_it_cannot_look_into(project):
+    project.file("csv").chmod(0)
+    assert_refused(project.run(f"export {JUDGED} --out list.csv", launcher=AS_A_USER), "list.csv exists")
 
 
 @pytest.mark.parametrize(("kind", "directory"), [("element", "elements"), ("c", "code"), ("trlc", "trlc")])

@@ -115,10 +115,10 @@ pub fn manual_tests(loaded: &Loaded, path: &Path) -> Result<File, Error> {
 
 /// Whether there is a file at `path` that no export of a model has written: a customer's original, or test results.
 pub fn is_anothers(path: &Path) -> bool {
-    let Some(bytes) = path.is_file().then(|| std::fs::read(path).unwrap_or_default()).filter(|it| !it.is_empty())
-    else {
+    if !path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
         return false;
-    };
+    }
+    let Ok(bytes) = std::fs::read(path) else { return true };
     let has_base = |bytes: &[u8]| String::from_utf8_lossy(bytes).contains(names::BASE);
     let Ok(mut archive) = tracelock_input::archive::open(&bytes) else { return !has_base(&bytes) };
     !(0..archive.len()).any(|index| {
