@@ -191,3 +191,9 @@ def test_no_temporary_file_is_left(project, tmp_path, command):
     for line in [f"{command} {JUDGED}"] + ["bundle verify bundle.zip"] * command.startswith("bundle"):
         assert project.run(line, env={"TMPDIR": str(scratch)}).returncode == 0
     assert list(scratch.iterdir()) == []
+
+
+def test_a_renamed_binary_prints_the_same_usage(tracelock, tmp_path):
+    renamed = tmp_path / "tracelock-0.1.0"
+    renamed.symlink_to(tracelock)
+    assert "Usage: tracelock validate" in Project(renamed, tmp_path).run("validate --denny").stderr

@@ -18,7 +18,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Tells which requirements the test evidence proves, and why not the rest.
 #[derive(Parser)]
-#[command(version, after_help = exit::HELP)]
+// With a fixed name, since `qualify` compares usage messages and a binary may be renamed.
+#[command(version, bin_name = "tracelock", after_help = exit::HELP)]
 struct Cli {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true)]
